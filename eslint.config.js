@@ -1,0 +1,48 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import typescript from 'typescript-eslint';
+
+const estimatorBase = ['geometry', 'compute', 'evidence'];
+const mayImport = {
+  geometry: [],
+  compute: ['geometry'],
+  evidence: ['geometry'],
+  odometry: estimatorBase,
+  registration: estimatorBase,
+  spline: estimatorBase,
+  messages: ['geometry'],
+  recording: ['geometry', 'messages'],
+  graph: ['messages'],
+  report: ['geometry', 'evidence', 'messages'],
+  protocol: ['geometry', 'compute', 'evidence', 'messages', 'graph', 'report'],
+  // The simulator is the estimators' independent witness, so it shares not even their geometry.
+  sim: ['messages', 'recording'],
+};
+const packages = Object.keys(mayImport);
+const pure = [...estimatorBase, 'odometry', 'registration', 'spline'];
+
+const boundaries = (allow) => [
+  'error',
+  {
+    allow,
+    checkDynamicDependenciesExceptions: ['@rigcal/.*'],
+    depConstraints: [
+      ...Object.entries(mayImport).map(([sourceTag, tags]) => ({ sourceTag, onlyDependOnLibsWithTags: tags })),
+      ...pure.map((sourceTag) => ({ sourceTag, bannedExternalImports: ['rxjs', '@mcap/*', '@foxglove/*'] })),
+      { sourceTag: 'node', onlyDependOnLibsWithTags: packages.filter((name) => name !== 'sim') },
+      { sourceTag: 'cli', onlyDependOnLibsWithTags: [...packages, 'node'] },
+    ],
+  },
+];
+
+export default [
+  { ignores: ['dist', '.cache', '.nx', 'coverage'] },
+  js.configs.recommended,
+  ...typescript.configs.strict,
+  {
+    languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly', fetch: 'readonly' } },
+    plugins: { '@nx': nx },
+    rules: { '@nx/enforce-module-boundaries': boundaries([]) },
+  },
+  { files: ['**/*.test.ts', '**/testing/**'], rules: { '@nx/enforce-module-boundaries': boundaries(['@rigcal/sim']) } },
+];

@@ -1,0 +1,11 @@
+export default {
+  roots: ['<rootDir>/packages', '<rootDir>/apps', '<rootDir>/test'],
+  testMatch: ['**/*.test.ts'],
+  extensionsToTreatAsEsm: ['.ts', '.wgsl'],
+  moduleNameMapper: { '^@rigcal/(.*)$': ['<rootDir>/packages/$1/src/index.ts', '<rootDir>/apps/$1/src/index.ts'] },
+  transform: {
+    '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022', parser: { syntax: 'typescript' } } }],
+    '\\.wgsl$': '<rootDir>/tools/jest-wgsl.js',
+  },
+  testTimeout: 300_000,
+};

@@ -1,0 +1,3 @@
+export * from './axes';
+export * from './rig-verdict';
+export * from './schema';

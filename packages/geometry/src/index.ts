@@ -1,0 +1,5 @@
+export * from './fit-rotation';
+export * from './matrix3';
+export * from './pose';
+export * from './rotation';
+export * from './vector';

@@ -1,0 +1,72 @@
+import { AXES } from '@rigcal/evidence';
+import { publication, type NodeContext, type Publication } from '@rigcal/graph';
+import { poseSchema } from '@rigcal/report';
+import { filter, map, type Observable } from 'rxjs';
+import { z } from 'zod';
+import { topics } from './topics';
+
+const counts = z.record(z.string(), z.number());
+
+const sensorSchema = z.object({
+  /** Also the frame_id of all that ingestion publishes for it. No two sensors share a topic token. */
+  name: z.string(),
+  kind: z.enum(['lidar', 'imu']),
+  topic: z.string(),
+  /**
+   * A LiDAR's point times: `measured` by the driver; `inferred` from the order of firing, supposing that the sweep
+   * takes one scan period (odometry tests that against no time at all); or `none`, all zero.
+   */
+  timing: z.enum(['measured', 'inferred', 'none']).optional(),
+  guess: z.object({ T_reference_sensor: poseSchema, time_offset: z.number(), fixed: z.array(z.enum(AXES)) }).optional(),
+});
+export type RigSensor = z.infer<typeof sensorSchema>;
+
+const rig = { reference: z.string(), sensors: z.array(sensorSchema) };
+
+const eventSchema = z.discriminatedUnion('event', [
+  // The player, before its first message: the topics it will play.
+  z.object({
+    event: z.literal('bag_opened'),
+    path: z.string(),
+    topics: z.array(z.object({ name: z.string(), type: z.string(), frame_id: z.string().optional() })),
+  }),
+  // The player, after its last: messages sent on each topic, and what they were read from.
+  z.object({
+    event: z.literal('bag_ended'),
+    counts,
+    inputs: z.array(z.object({ path: z.string(), bytes: z.number(), sha256: z.string() })),
+  }),
+  // Ingestion, before a sensor's first message and whenever it learns more. The reference is among the sensors.
+  z.object({ event: z.literal('rig'), ...rig }),
+  // Ingestion, last: the final rig, and the messages published for each sensor, by name.
+  z.object({ event: z.literal('ingestion_ended'), ...rig, counts }),
+  // Each node that computes, last.
+  z.object({
+    event: z.literal('work_done'),
+    node: z.enum(['gpu_odometry', 'spline_calibration', 'map_registration']),
+    backend: z.enum(['gpu', 'cpu']),
+    adapter: z.string(),
+    kernel_hashes: z.record(z.string(), z.string()),
+    counters: counts,
+    settings: z.record(z.string(), z.unknown()),
+  }),
+  z.object({ event: z.literal('progress'), task: z.string(), fraction: z.number() }),
+  // Something the user should know: an inference, skipped data, a bag cut short.
+  z.object({ event: z.literal('notice'), level: z.enum(['info', 'warning']), text: z.string() }),
+]);
+
+export type RigEvent = z.infer<typeof eventSchema>;
+export type EventOf<Kind extends RigEvent['event']> = Extract<RigEvent, { event: Kind }>;
+
+export const announce = (event: RigEvent): Publication => publication(topics.events, { data: JSON.stringify(event) });
+
+export const parseEvent = ({ data }: { readonly data: string }): RigEvent => eventSchema.parse(JSON.parse(data));
+
+export const eventsOf = <Kind extends RigEvent['event']>(
+  context: Pick<NodeContext<unknown>, 'subscribe'>,
+  ...kinds: Kind[]
+): Observable<EventOf<Kind>> =>
+  context.subscribe(topics.events).pipe(
+    map(parseEvent),
+    filter((event): event is EventOf<Kind> => kinds.some((kind) => kind === event.event)),
+  );

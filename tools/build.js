@@ -1,0 +1,15 @@
+import { build } from 'esbuild';
+
+await build({
+  entryPoints: { cli: 'apps/cli/src/main.ts' },
+  outdir: process.argv[2] ?? 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  packages: 'external',
+  loader: { '.wgsl': 'text' },
+  sourcemap: true,
+  logLevel: 'warning',
+});
