@@ -1,5 +1,6 @@
 export default {
-  roots: ['<rootDir>/packages', '<rootDir>/apps', '<rootDir>/test'],
+  roots: ['<rootDir>'],
+  modulePathIgnorePatterns: ['<rootDir>/(\\.cache|\\.nx|dist)/'],
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts', '.wgsl'],
   moduleNameMapper: { '^@rigcal/(.*)$': ['<rootDir>/packages/$1/src/index.ts', '<rootDir>/apps/$1/src/index.ts'] },
