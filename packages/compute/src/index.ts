@@ -1,0 +1,8 @@
+export type * from './compute';
+export { CUTOFF_STDS } from './constants';
+export type { Counters } from './counters';
+export * from './open';
+export { BAND_WIDTH, PLANE_SUMS } from './plane-residuals';
+export type { Plane, PlaneEquations, PlaneObservations, PlaneResiduals } from './plane-residuals';
+export { posePath, samplePath, stillPath, type PosePath } from './pose-path';
+export { addSums, MOUNT_UNKNOWNS, noiseOf, SWEEP_UNKNOWNS, WEIGHTED_VARIANCE, type MatchSums } from './sums';

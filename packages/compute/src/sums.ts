@@ -1,0 +1,56 @@
+export const SWEEP_UNKNOWNS = 12;
+export const MOUNT_UNKNOWNS = 8;
+
+/** Sums over points of a residual r, its derivatives J and its robust weight w. */
+export interface MatchSums {
+  /** Σ w JᵀJ, square and row-major. */
+  readonly hessian: Float64Array;
+  /** Σ w Jᵀr */
+  readonly gradient: Float64Array;
+  readonly count: number;
+  /** Points whose nearest map point is within reach and has a plane. */
+  readonly matched: number;
+  /** Matched points within the cutoff. */
+  readonly inliers: number;
+  /** Σ w */
+  readonly weight: number;
+  /** Σ w r² */
+  readonly squares: number;
+  /** Σ (1 − (r / cutoff)²)³ over inliers: one for a point on its plane, falling to none at the cutoff. */
+  readonly support: number;
+}
+
+/** Backends pack sums as the Hessian's lower triangle by rows, the gradient, then the five totals from `matched` on. */
+export const packedLength = (unknowns: number): number => (unknowns * (unknowns + 3)) / 2 + 5;
+
+export function unpackSums(packed: ArrayLike<number>, unknowns: number, count: number): MatchSums {
+  const hessian = new Float64Array(unknowns * unknowns);
+  const gradient = new Float64Array(unknowns);
+  let at = 0;
+  for (let row = 0; row < unknowns; row++) {
+    for (let column = 0; column <= row; column++) {
+      hessian[row * unknowns + column] = hessian[column * unknowns + row] = packed[at++];
+    }
+  }
+  for (let row = 0; row < unknowns; row++) gradient[row] = packed[at++];
+  const [matched, inliers, weight, squares, support] = [0, 1, 2, 3, 4].map((k) => packed[at + k]);
+  return { hessian, gradient, count, matched, inliers, weight, squares, support };
+}
+
+export const addSums = (a: MatchSums, b: MatchSums): MatchSums => ({
+  hessian: a.hessian.map((value, i) => value + b.hessian[i]),
+  gradient: a.gradient.map((value, i) => value + b.gradient[i]),
+  count: a.count + b.count,
+  matched: a.matched + b.matched,
+  inliers: a.inliers + b.inliers,
+  weight: a.weight + b.weight,
+  squares: a.squares + b.squares,
+  support: a.support + b.support,
+});
+
+/** The share of Gaussian noise's variance that survives weighting by the biweight at its usual cutoff. */
+export const WEIGHTED_VARIANCE = 0.828;
+
+/** The standard deviation of the inliers' distances. */
+export const noiseOf = ({ squares, weight }: MatchSums): number =>
+  weight > 0 ? Math.sqrt(squares / weight / WEIGHTED_VARIANCE) : Infinity;
