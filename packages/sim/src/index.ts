@@ -1,0 +1,11 @@
+export { poweredOn } from './clock';
+export type { ImuSample } from './imu';
+export { LAYOUTS, type Driver } from './lidar/drivers';
+export { dome, rosette, spinning } from './lidar/patterns';
+export { placed } from './math';
+export type { Recorded } from './message-stream';
+export * from './presets';
+export * from './random-rig';
+export * from './simulate';
+export type * from './spec';
+export { errorsOf, type SensorTruth, type Truth } from './truth';
