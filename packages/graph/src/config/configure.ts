@@ -1,0 +1,63 @@
+import { InputError } from '@rigcal/messages';
+import type { NodeInstance } from '../graph';
+import { fullName, type Placement } from '../names';
+import type { NodeDefinition } from '../node';
+import { hint } from './nearest';
+import type { Assignment } from './parameter-file';
+import { validate } from './validate';
+import { isMapping, type KeyPath } from './yaml-file';
+
+/** A node as a launch file asks for it. */
+export interface NodeRequest extends Placement {
+  readonly executable: string;
+  readonly origin: string;
+  /** A later one overrides an earlier one. */
+  readonly assignments: readonly Assignment[];
+}
+
+/** Every ROS 2 node takes this one. Ours go by message time alone, so it changes nothing. */
+const SIM_TIME = 'use_sim_time';
+
+function nest(assignments: readonly Assignment[]): Record<string, unknown> {
+  const root: Record<string, unknown> = Object.create(null);
+  for (const { key, value } of assignments) {
+    const tokens = key.split('.');
+    let parent = root;
+    for (const token of tokens.slice(0, -1)) {
+      const child = parent[token];
+      parent = parent[token] = isMapping(child) ? child : Object.create(null);
+    }
+    parent[tokens[tokens.length - 1]] = value;
+  }
+  return root;
+}
+
+/** Finds the node's definition and validates its parameters against it. */
+export function configure(request: NodeRequest, definitions: readonly NodeDefinition[]): NodeInstance {
+  const { executable, name, namespace, remaps } = request;
+  const definition = definitions.find((candidate) => candidate.executable === executable);
+  if (!definition) {
+    const known = definitions.map((candidate) => candidate.executable);
+    throw new InputError(`${request.origin}: rigcal has no executable "${executable}"; ${hint(executable, known)}`);
+  }
+
+  const keysOf = ({ parameters }: NodeDefinition) => Object.keys(parameters.shape);
+  const assignments = request.assignments.filter(({ key, value, origin, broadcast }) => {
+    const [head] = key.split('.');
+    const known = [...new Set(broadcast ? definitions.flatMap(keysOf) : keysOf(definition))];
+    if (head !== SIM_TIME && !known.includes(head)) {
+      const owner = broadcast ? 'no node has a' : `${executable} has no`;
+      throw new InputError(`${origin}: ${owner} parameter "${head}"; ${hint(head, known)}`);
+    }
+    // A launch file cannot leave a parameter out when its argument is not given, so empty text stands for that.
+    return keysOf(definition).includes(head) && value !== '';
+  });
+
+  const locate = (path: KeyPath) => {
+    const faulty = `${path.filter((token) => typeof token === 'string').join('.')}.`;
+    const culprit = assignments.findLast(({ key }) => `${key}.`.startsWith(faulty));
+    return `${(culprit ?? request).origin}: ${fullName(request)}`;
+  };
+  const parameters = validate(definition.parameters, nest(assignments), locate);
+  return { definition, name, namespace, remaps, parameters };
+}

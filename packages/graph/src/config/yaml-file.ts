@@ -1,0 +1,59 @@
+import { readFileSync, statSync } from 'node:fs';
+import { InputError } from '@rigcal/messages';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type ScalarTag } from 'yaml';
+
+const MAX_BYTES = 2 ** 20;
+
+export type KeyPath = readonly PropertyKey[];
+
+export interface YamlFile {
+  readonly content: unknown;
+  /** `file:line` of an entry, or of the nearest entry around it that exists. */
+  locate(path: KeyPath): string;
+}
+
+/** ROS 2 reads these YAML 1.1 words as booleans in launch and parameter files alike. */
+const wordBooleans: ScalarTag = {
+  tag: 'tag:yaml.org,2002:bool',
+  default: true,
+  test: /^(?:[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF)$/,
+  resolve: (word) => /^(?:yes|on)$/i.test(word),
+};
+
+export function parseYaml(text: string, origin: string): YamlFile {
+  const lineCounter = new LineCounter();
+  const options = { lineCounter, customTags: [wordBooleans], merge: true, stringKeys: true, prettyErrors: false };
+  const document = parseDocument(text, options);
+  const at = (offset: number) => `${origin}:${lineCounter.linePos(offset).line}`;
+  const [fault] = [...document.errors, ...document.warnings];
+  if (fault) throw new InputError(`${at(fault.pos[0])}: not valid YAML: ${fault.message}`);
+
+  function locate(path: KeyPath): string {
+    if (path.length === 0) return origin;
+    const [parent, key] = [document.getIn(path.slice(0, -1), true), path.at(-1)];
+    const entry = isMap(parent)
+      ? parent.items.find((pair) => isScalar(pair.key) && pair.key.value === key)?.key
+      : isSeq(parent) && parent.get(key, true);
+    return isNode(entry) && entry.range ? at(entry.range[0]) : locate(path.slice(0, -1));
+  }
+
+  try {
+    return { content: document.toJS(), locate };
+  } catch (error) {
+    throw new InputError(`${origin}: not valid YAML: ${(error as Error).message}`);
+  }
+}
+
+function readText(path: string): string {
+  try {
+    if (statSync(path).size <= MAX_BYTES) return readFileSync(path, 'utf8');
+  } catch (error) {
+    throw new InputError(`${path}: cannot be read: ${(error as Error).message}`);
+  }
+  throw new InputError(`${path}: larger than 1 MiB, the limit for launch and parameter files`);
+}
+
+export const readYamlFile = (path: string): YamlFile => parseYaml(readText(path), path);
+
+export const isMapping = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
