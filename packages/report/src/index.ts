@@ -1,1 +1,7 @@
 export * from './sensor-schema';
+export * from './assemble';
+export * from './installation';
+export * from './outputs';
+export * from './result-file';
+export * from './result-schema';
+export * from './table';

@@ -1,0 +1,40 @@
+import { mkdir, mkdtemp, rmdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { InputError } from '@rigcal/messages';
+import writeFileAtomic from 'write-file-atomic';
+import { serializeResult } from './result-file';
+import type { Result } from './result-schema';
+
+/** Every file that a calibration leaves in its output folder. */
+const RESULT_FILES: Record<string, (result: Result) => string> = {
+  'result.json': serializeResult,
+};
+
+async function writing(path: string, work: () => Promise<unknown>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    throw new InputError(`${path}: cannot be written: ${(error as Error).message}`);
+  }
+}
+
+/** Creates the folder and tries it out, so that no work is spent on an answer that could not be kept. */
+export const prepareOutput = (directory: string): Promise<void> =>
+  writing(directory, async () => {
+    await mkdir(directory, { recursive: true });
+    await rmdir(await mkdtemp(join(directory, '.rigcal-')));
+  });
+
+/** Replaces the file in one step: a crash or a full disk leaves the previous one intact. Returns its path. */
+export async function writeOutput(directory: string, name: string, text: string): Promise<string> {
+  const path = join(directory, name);
+  await writing(path, async () => {
+    await mkdir(directory, { recursive: true });
+    await writeFileAtomic(path, text);
+  });
+  return path;
+}
+
+/** Returns the paths written. */
+export const writeResult = (directory: string, result: Result): Promise<string[]> =>
+  Promise.all(Object.entries(RESULT_FILES).map(([name, render]) => writeOutput(directory, name, render(result))));

@@ -1,0 +1,65 @@
+import { AXES, type Axis } from '@rigcal/evidence';
+import { DEGREE, toRpy } from '@rigcal/geometry';
+import Table from 'cli-table3';
+import type { Result } from './result-schema';
+import type { SensorResult } from './sensor-schema';
+
+const MILLIMETRES = { symbol: 'mm', size: 1e-3, decimals: 1 };
+const DEGREES = { symbol: '°', size: DEGREE, decimals: 3 };
+const MILLISECONDS = { symbol: 'ms', size: 1e-3, decimals: 2 };
+const SECONDS = { symbol: 's', size: 1, decimals: 5 };
+const UNITS = [MILLIMETRES, MILLIMETRES, MILLIMETRES, DEGREES, DEGREES, DEGREES, MILLISECONDS];
+
+/** A value along an axis in the unit that people read. Clocks can differ by decades, which reads better in seconds. */
+export function formatQuantity(axis: Axis, value: number): string {
+  const { symbol, size, decimals } = axis === 'time' && Math.abs(value) >= 10 ? SECONDS : UNITS[AXES.indexOf(axis)];
+  return `${Number((value / size).toFixed(decimals)).toFixed(decimals)} ${symbol.padEnd(2)}`;
+}
+
+/** A std too small for the digits shown is rounded up to the last one: none is zero. */
+export function formatStd(axis: Axis, std: number): string {
+  const { size, decimals } = UNITS[AXES.indexOf(axis)];
+  return `± ${formatQuantity(axis, Math.max(std, size / 10 ** decimals))}`;
+}
+
+/** Text from a recording must not steer the terminal or break a line. */
+export const printable = (text: string): string => text.replace(/\s*\n\s*/g, ' ').replace(/\p{Cc}/gu, '\ufffd');
+
+function axisRows({ T_reference_sensor: T, time_offset, axes }: SensorResult): string[][] {
+  const values = [...T.translation, ...toRpy(T.rotation), time_offset];
+  // A turn about the reference's z changes yaw alone, but one about its x or y can change all three angles.
+  const tiltIsUnknown = axes.roll.status === 'unobservable' || axes.pitch.status === 'unobservable';
+  return AXES.map((axis, index) => {
+    const { status, std } = axes[axis];
+    if (status === 'unobservable') return [axis, '', '', 'unobservable'];
+    if (tiltIsUnknown && UNITS[index] === DEGREES && status === 'estimated') {
+      return [axis, '', formatStd(axis, std ?? 0), 'estimated; its angle needs the tilt'];
+    }
+    const spread = status === 'estimated' && std !== null ? formatStd(axis, std) : '';
+    return [axis, formatQuantity(axis, values[index]), spread, status];
+  });
+}
+
+function sensorBlock(sensor: SensorResult, reference: string): string {
+  const [frame, parent] = [printable(sensor.frame), printable(reference)];
+  const table = new Table({
+    head: ['axis', 'value', 'std', 'status'],
+    colAligns: ['left', 'right', 'right', 'left'],
+    style: { head: [], border: [], compact: true },
+  });
+  table.push(...axisRows(sensor));
+  return [
+    `${frame} (${sensor.kind === 'imu' ? 'IMU' : 'LiDAR'}): ${sensor.verdict}`,
+    `p_${parent} = R · p_${frame} + (x, y, z)    t_${parent} = t_${frame} + time`,
+    table.toString(),
+    ...(sensor.time_drift === undefined ? [] : [`Its clock drifts by ${(sensor.time_drift * 1e6).toFixed(1)} µs/s.`]),
+    ...sensor.reasons.map((reason) => `- ${printable(reason)}`),
+  ].join('\n');
+}
+
+export const formatTable = ({ sensors, reference_frame, verdict }: Result): string =>
+  [
+    ...sensors.map((sensor) => sensorBlock(sensor, reference_frame)),
+    `R = Rz(yaw) · Ry(pitch) · Rx(roll). Stds are along and about the axes of ${printable(reference_frame)}.\n` +
+      `Verdict: ${verdict}`,
+  ].join('\n\n');
