@@ -35,6 +35,8 @@ const eventSchema = z.discriminatedUnion('event', [
     event: z.literal('bag_ended'),
     counts,
     inputs: z.array(z.object({ path: z.string(), bytes: z.number(), sha256: z.string() })),
+    /** The parameters that chose what was played, for the result's provenance. */
+    settings: z.record(z.string(), z.unknown()).optional(),
   }),
   // Ingestion, before a sensor's first message and whenever it learns more. The reference is among the sensors.
   z.object({ event: z.literal('rig'), ...rig }),

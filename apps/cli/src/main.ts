@@ -1,0 +1,42 @@
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { registerCalibrate } from './commands/calibrate';
+import { registerLaunch } from './commands/launch';
+import { registerOdometry } from './commands/odometry';
+import { registerParameters } from './commands/parameters';
+import { EXIT } from './exit-status';
+
+const program = new Command('rigcal')
+  .description('Finds where each LiDAR and IMU sits on a robot, and how their clocks differ.')
+  .version(createRequire(import.meta.url)('rigcal/package.json').version)
+  .exitOverride();
+
+registerCalibrate(program);
+registerOdometry(program);
+registerLaunch(program);
+registerParameters(program);
+
+async function explain(error: unknown): Promise<number> {
+  // Commander has said its piece already.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
+  const [{ InputError }, { printable }] = await Promise.all([import('@rigcal/messages'), import('@rigcal/report')]);
+  if (error instanceof InputError) {
+    console.error(`error: ${printable(error.message)}`);
+    return EXIT.badInput;
+  }
+  console.error(error);
+  return EXIT.fault;
+}
+
+async function abort(error: unknown): Promise<void> {
+  const status = await explain(error);
+  // Work that a failed graph abandoned may still be running.
+  process.stderr.write('', () => process.exit(status));
+}
+
+// A reader that has seen enough, such as `head`, closes the pipe.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => (error.code === 'EPIPE' ? process.exit() : abort(error)));
+// Node's own status for a crash is 1, which here means that a calibration failed.
+process.on('uncaughtException', abort);
+
+program.parseAsync().catch(abort);
