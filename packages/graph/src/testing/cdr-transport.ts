@@ -1,0 +1,12 @@
+import { decodeCdr, encodeCdr } from '@rigcal/messages';
+import type { Transport } from '../transport';
+
+/** Sends every message through its wire encoding, so that nothing passes by reference, as between processes. */
+export const throughCdr = (inner: Transport): Transport => ({
+  publish: (publisher, { topic, message }) =>
+    inner.publish(publisher, { topic, message: decodeCdr(topic.type, encodeCdr(topic.type, message)) }),
+  subscribe: (topic) => inner.subscribe(topic),
+  subscribeAll: (type, accepts) => inner.subscribeAll(type, accepts),
+  ready: () => inner.ready(),
+  flush: () => inner.flush(),
+});
