@@ -1,7 +1,7 @@
 import { build } from 'esbuild';
 
 await build({
-  entryPoints: { cli: 'apps/cli/src/main.ts' },
+  entryPoints: { cli: 'apps/cli/src/main.ts', index: 'apps/cli/src/index.ts' },
   outdir: process.argv[2] ?? 'dist',
   bundle: true,
   splitting: true,

@@ -4,6 +4,7 @@ import { registerCalibrate } from './commands/calibrate';
 import { registerLaunch } from './commands/launch';
 import { registerOdometry } from './commands/odometry';
 import { registerParameters } from './commands/parameters';
+import { registerSchema } from './commands/schema';
 import { EXIT } from './exit-status';
 
 const program = new Command('rigcal')
@@ -15,6 +16,7 @@ registerCalibrate(program);
 registerOdometry(program);
 registerLaunch(program);
 registerParameters(program);
+registerSchema(program);
 
 async function explain(error: unknown): Promise<number> {
   // Commander has said its piece already.

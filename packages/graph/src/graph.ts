@@ -15,7 +15,7 @@ import {
 } from 'rxjs';
 import { InProcessTransport } from './in-process';
 import { fullName, topicNames, type Placement } from './names';
-import type { NodeContext, NodeDefinition } from './node';
+import type { NodeContext, NodeDefinition, TopicReader } from './node';
 import { Pace } from './pace';
 import { SharedResources } from './shared-resources';
 import type { Transport } from './transport';
@@ -25,8 +25,6 @@ export interface NodeInstance extends Placement {
   /** As the definition's schema returned them. */
   readonly parameters: Record<string, unknown>;
 }
-
-export type TopicReader = Pick<NodeContext<unknown>, 'subscribe' | 'subscribeAll'>;
 
 export interface GraphOptions {
   readonly transport?: Transport;

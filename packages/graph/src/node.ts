@@ -26,16 +26,19 @@ export interface Delivery<Type extends TypeName> {
   readonly message: MessageTypes[Type];
 }
 
+export interface TopicReader {
+  subscribe<Type extends TypeName>(topic: Topic<Type>): Observable<MessageTypes[Type]>;
+  /** Messages of every topic, present or future, that has this type and whose name (as in Delivery) is accepted. */
+  subscribeAll<Type extends TypeName>(type: Type, accepts: (topic: string) => boolean): Observable<Delivery<Type>>;
+}
+
 /**
  * All a node knows of the world. One publisher's messages on one topic arrive in order. Nothing is promised about
  * the order between topics or publishers.
  */
-export interface NodeContext<Parameters> {
+export interface NodeContext<Parameters> extends TopicReader {
   readonly name: string;
   readonly parameters: Parameters;
-  subscribe<Type extends TypeName>(topic: Topic<Type>): Observable<MessageTypes[Type]>;
-  /** Messages of every topic, present or future, that has this type and whose name (as in Delivery) is accepted. */
-  subscribeAll<Type extends TypeName>(type: Type, accepts: (topic: string) => boolean): Observable<Delivery<Type>>;
   /** Like concatMap, and the work waiting in it holds a replay back. All slow work goes through here. */
   sequentially<In, Out>(work: (input: In) => Promise<Iterable<Out>> | AsyncIterable<Out>): OperatorFunction<In, Out>;
   /** Resolves when the graph can take another message from a source. Sources pull at this pace. */

@@ -32,10 +32,8 @@ function axisRows({ T_reference_sensor: T, time_offset, axes }: SensorResult): s
   return AXES.map((axis, index) => {
     const { status, std } = axes[axis];
     if (status === 'unobservable') return [axis, '', '', 'unobservable'];
-    if (tiltIsUnknown && UNITS[index] === DEGREES && status === 'estimated') {
-      return [axis, '', formatStd(axis, std ?? 0), 'estimated; its angle needs the tilt'];
-    }
     const spread = status === 'estimated' && std !== null ? formatStd(axis, std) : '';
+    if (tiltIsUnknown && UNITS[index] === DEGREES && spread) return [axis, '', spread, 'estimated, given the tilt'];
     return [axis, formatQuantity(axis, values[index]), spread, status];
   });
 }
