@@ -1,4 +1,13 @@
+export * from './cloud-layout';
 export * from './conversions';
+export { messageDefinition } from './definitions';
+export * from './encoding';
 export * from './input-error';
+export * from './limits';
+export { asPointCloud, CLOUD_TYPES, isCloudType, LIVOX_TYPES } from './livox';
+export * from './point-fields';
+export * from './point-times';
+export * from './returns';
 export * from './scan';
+export * from './statistics';
 export type * from './types';

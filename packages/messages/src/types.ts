@@ -91,10 +91,25 @@ export interface DiagnosticStatus {
   readonly values: readonly { readonly key: string; readonly value: string }[];
 }
 
+/** Livox's CustomMsg, with its points left packed: there are too many for an object each. */
+export interface LivoxCloud {
+  readonly header: Header;
+  readonly timebase: bigint;
+  readonly point_num: number;
+  readonly lidar_id: number;
+  /** Bytes from one point to the next: 19 in ROS 1, 20 in CDR. */
+  readonly point_step: number;
+  /** offset_time u32 (ns), x, y, z f32, then reflectivity, tag and line u8. The last point may lack its padding. */
+  readonly points: Uint8Array;
+}
+
 /** The messages rigcal reads and writes, by ROS 2 type name. */
 export interface MessageTypes {
   'sensor_msgs/msg/PointCloud2': PointCloud2;
   'sensor_msgs/msg/Imu': Imu;
+  'livox_ros_driver/msg/CustomMsg': LivoxCloud;
+  'livox_ros_driver2/msg/CustomMsg': LivoxCloud;
+  'livox_interfaces/msg/CustomMsg': LivoxCloud;
   'nav_msgs/msg/Odometry': Odometry;
   'nav_msgs/msg/Path': Path;
   'geometry_msgs/msg/PoseWithCovarianceStamped': { readonly header: Header; readonly pose: PoseWithCovariance };

@@ -1,0 +1,2 @@
+export { readCloud } from './clouds/cloud-file';
+export * from './mcap-writer';
