@@ -11,3 +11,4 @@ export * from './returns';
 export * from './scan';
 export * from './statistics';
 export type * from './types';
+export * from './read-text';

@@ -23,6 +23,9 @@ export interface TimeConvention {
   readonly lead: number;
 }
 
+/** Enough of a cloud to tell its conventions from. */
+export const SAMPLED_POINTS = 4096;
+
 export interface SampledCloud {
   readonly stamp: bigint;
   readonly layout: CloudLayout;

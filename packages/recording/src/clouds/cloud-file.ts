@@ -10,7 +10,10 @@ import {
   measuredScan,
   reading,
   readReturns,
+  SAMPLED_POINTS,
+  type CloudLayout,
   type Scan,
+  type TimeConvention,
 } from '@rigcal/messages';
 import { parsePcd } from './pcd';
 import { parsePly } from './ply';
@@ -41,17 +44,31 @@ export const readCloudBody = (path: string): Promise<CloudBody> =>
     return parse(await readFile(path));
   });
 
+const layoutOf = (body: CloudBody) => cloudLayout({ header: { stamp: fromNanoseconds(0n), frame_id: '' }, ...body });
+
+function conventionOf(layout: CloudLayout): TimeConvention | undefined {
+  const convention = inferTimeConvention(
+    [{ stamp: 0n, layout, returns: readReturns(layout, SAMPLED_POINTS) }],
+    USUAL_PERIOD,
+  );
+  return typeof convention === 'string' ? undefined : convention;
+}
+
+/** When a cloud was taken, if its points say. */
+export function startOf(body: CloudBody): bigint | undefined {
+  const layout = layoutOf(body);
+  const convention = layout.time && conventionOf(layout);
+  return convention?.origin === 'absolute' ? measuredScan(0n, readReturns(layout), convention).stamp : undefined;
+}
+
 /** Every valid point of a PCD, PLY or KITTI file. Times are zero unless the file has them. */
 export const readCloud = (path: string): Promise<Scan> =>
   reading(path, async () => {
-    const header = { stamp: fromNanoseconds(0n), frame_id: '' };
-    const layout = cloudLayout({ header, ...(await readCloudBody(path)) });
+    const layout = layoutOf(await readCloudBody(path));
+    const convention = conventionOf(layout);
     const returns = readReturns(layout);
-    const sample = { stamp: 0n, layout, returns: readReturns(layout, 2048) };
-    const convention = inferTimeConvention([sample], USUAL_PERIOD);
-    const timed = typeof convention === 'string' ? undefined : measuredScan(0n, returns, convention);
-    // A snapshot is worth more than its times: wild ones cost it no points.
-    return timed?.beams.length === returns.beams.length
-      ? timed
-      : { stamp: 0n, points: readReturns(layout).points, beams: returns.beams };
+    const timed = convention && measuredScan(0n, returns, convention);
+    if (timed?.beams.length === returns.beams.length) return timed;
+    // A snapshot needs its points more than their times, so wild times cost it none.
+    return { stamp: 0n, points: convention ? readReturns(layout).points : returns.points, beams: returns.beams };
   });

@@ -1,0 +1,67 @@
+import { checkLimit, decodeCdr, decodeRos1, InputError, type MessageTypes, type TypeName } from '@rigcal/messages';
+import { earliest, latest, type Block, type RecordedMessage, type RecordedTopic } from '../recording';
+import { inflateZstd, isZstd } from './compression';
+
+/** A topic within one file. */
+export interface Channel extends RecordedTopic {
+  readonly encoding: string;
+  count: number;
+}
+
+export const createChannel = (topic: string, type: string, encoding: string): Channel => ({
+  name: topic.startsWith('/') ? topic : `/${topic}`,
+  type: type.replace(/^(\w+)\/(\w+)$/, '$1/msg/$2'),
+  encoding,
+  count: 0,
+});
+
+export interface Entry {
+  readonly channel: Channel;
+  readonly received: bigint;
+}
+
+export interface StoredMessage extends Entry {
+  readonly data: Uint8Array;
+}
+
+/** Counts a block's messages, for a file that has no index to say what it holds. */
+export function tally(entries: readonly Entry[]): Pick<Block, 'start' | 'end' | 'topics'> {
+  for (const { channel } of entries) channel.count++;
+  const times = entries.map(({ received }) => received);
+  return {
+    start: earliest(times),
+    end: latest(times),
+    topics: [...new Set(entries.map(({ channel }) => channel.name))],
+  };
+}
+
+class EncodedMessage implements RecordedMessage {
+  readonly topic: string;
+  readonly type: string;
+  private readonly encoding: string;
+
+  constructor(
+    channel: Channel,
+    readonly received: bigint,
+    private readonly data: Uint8Array,
+  ) {
+    ({ name: this.topic, type: this.type, encoding: this.encoding } = channel);
+  }
+
+  decode<Type extends TypeName>(type: Type): MessageTypes[Type] {
+    if (this.encoding === 'cdr') return decodeCdr(type, this.data);
+    if (this.encoding === 'ros1') return decodeRos1(type, this.data);
+    throw new InputError(`it is encoded as ${this.encoding}, not cdr or ros1`);
+  }
+}
+
+/** No CDR message begins as zstd does, so a bag compressed by message needs no metadata to say so. */
+export async function toRecorded(stored: readonly StoredMessage[]): Promise<RecordedMessage[]> {
+  const messages = [];
+  for (const { channel, received, data } of stored) {
+    checkLimit('messageBytes', data.length, `a message on ${channel.name}`);
+    const compressed = channel.encoding === 'cdr' && isZstd(data);
+    messages.push(new EncodedMessage(channel, received, compressed ? await inflateZstd(data, 'messageBytes') : data));
+  }
+  return messages;
+}

@@ -1,0 +1,65 @@
+import { checkLimit, InputError } from '@rigcal/messages';
+
+export const isZstd = (bytes: Uint8Array): boolean =>
+  bytes[0] === 0x28 && bytes[1] === 0xb5 && bytes[2] === 0x2f && bytes[3] === 0xfd;
+
+const loadZstd = async () => {
+  const decoder = new (await import('zstddec/stream')).ZSTDDecoder();
+  await decoder.init();
+  return decoder;
+};
+let zstd: ReturnType<typeof loadZstd> | undefined;
+
+/** Hands `take` what the pieces decompress to, as far as they can be read. False if they are cut or damaged. */
+export async function streamZstd(pieces: Iterable<Uint8Array>, take: (part: Uint8Array) => void): Promise<boolean> {
+  // The decoder reports damage only by giving nothing, over and over, for the same piece.
+  let idle = 0;
+  const input = function* () {
+    for (const piece of pieces) {
+      idle = 0;
+      yield piece;
+    }
+  };
+  const parts = (await (zstd ??= loadZstd())).decodeStreaming(input());
+  for (;;) {
+    let part;
+    try {
+      part = parts.next();
+    } catch {
+      return false;
+    }
+    if (part.done) return true;
+    idle = part.value.length === 0 ? idle + 1 : 0;
+    if (idle > 8) return false;
+    take(part.value);
+  }
+}
+
+export async function inflateZstd(bytes: Uint8Array, limit: 'messageBytes' | 'blockBytes'): Promise<Buffer> {
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  await streamZstd([bytes], (part) => {
+    checkLimit(limit, (size += part.length), 'compressed data');
+    parts.push(part);
+  });
+  return Buffer.concat(parts);
+}
+
+/** As much of a chunk as can be read: less than `size` if it is cut or damaged. */
+export async function inflateChunk(compression: string, bytes: Buffer, size: number): Promise<Buffer> {
+  if (compression === '' || compression === 'none') return bytes;
+  checkLimit('blockBytes', size, 'a compressed chunk');
+  if (compression === 'zstd') return inflateZstd(bytes, 'blockBytes');
+  if (compression !== 'lz4' && compression !== 'bz2') {
+    throw new InputError(
+      `has a chunk compressed with ${JSON.stringify(compression.slice(0, 20))}, not zstd, lz4 or bz2`,
+    );
+  }
+  const handlers = await (await import('@mcap/support')).loadDecompressHandlers();
+  try {
+    const { buffer, byteOffset, length } = handlers[compression](bytes, BigInt(size));
+    return Buffer.from(buffer, byteOffset, length);
+  } catch {
+    return Buffer.alloc(0);
+  }
+}
