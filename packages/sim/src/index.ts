@@ -9,3 +9,4 @@ export * from './random-rig';
 export * from './simulate';
 export type * from './spec';
 export { errorsOf, type SensorTruth, type Truth } from './truth';
+export * from './write-bag';

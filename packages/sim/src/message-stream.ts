@@ -1,7 +1,7 @@
 import { fromNanoseconds, toPoseMessage, type MessageTypes, type TypeName } from '@rigcal/messages';
 import { trueStamp } from './clock';
 import { sampleImu, toImuMessage } from './imu';
-import { toCloudMessage } from './lidar/cloud-message';
+import { publishCloud } from './lidar/cloud-message';
 import { LAYOUTS } from './lidar/drivers';
 import type { Lidar } from './lidar/lidar';
 import { chain } from './math';
@@ -30,10 +30,7 @@ const lidarArrivals = (lidar: Lidar): Arrival[] =>
     return {
       time: start + lidar.sweepTime + LIDAR_LATENCY,
       topic: lidar.sensor.topic,
-      publish: () => ({
-        type: 'sensor_msgs/msg/PointCloud2',
-        message: toCloudMessage(lidar.sweep(start), frame, LAYOUTS[driver]),
-      }),
+      publish: () => publishCloud(lidar.sweep(start), frame, LAYOUTS[driver]),
     };
   });
 

@@ -69,7 +69,10 @@ export const WORKLOADS = {
     duration: 30,
     scene: { kind: 'room', walkers: 2 },
     motion: { kind: 'handheld' },
-    sensors: [{ ...livox('livox_frame', dome()), rangeNoise: 0.02 }, livoxImu('imu_link', poweredOn(263.8))],
+    sensors: [
+      { ...livox('livox_frame', dome()), driver: 'livox-custom', rangeNoise: 0.02 },
+      livoxImu('imu_link', poweredOn(263.8)),
+    ],
   }),
   'dense-60s': (seed = 1): RigSpec => {
     const rig = handheldTrio(seed, 60, spinning(128, 1024, -22.5), spinning(64, 1024, -22.5));

@@ -1,7 +1,8 @@
 import type { Scan } from '@rigcal/messages';
 import { sampleImu, type ImuSample } from './imu';
-import { Lidar, toScan } from './lidar/lidar';
-import type { Pose } from './math';
+import { Lidar } from './lidar/lidar';
+import { toScan } from './lidar/sweep';
+import { chain, type Pose } from './math';
 import { streamMessages, type Recorded } from './message-stream';
 import { createMotion } from './motion';
 import { Random } from './random';
@@ -41,7 +42,10 @@ export function simulate(spec: RigSpec): Simulation {
   const lidars = sensors.filter((sensor): sensor is Sensor<LidarSpec> => sensor.spec.kind === 'lidar');
   const imus = sensors.filter((sensor): sensor is Sensor<ImuSpec> => sensor.spec.kind === 'imu');
   const path = sensors.flatMap((sensor) =>
-    Array.from({ length: spec.duration * PATH_RATE + 1 }, (_, step) => sensor.poseAt(step / PATH_RATE).translation),
+    Array.from(
+      { length: spec.duration * PATH_RATE + 1 },
+      (_, step) => chain(motion(step / PATH_RATE), sensor.spec.mount).translation,
+    ),
   );
   const scene = new Scene(spec.scene, path, new Random(spec.seed, 'scene'));
   const toLidar = (sensor: Sensor<LidarSpec>) => new Lidar(sensor, scene);

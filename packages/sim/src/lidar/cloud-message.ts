@@ -1,7 +1,7 @@
-import { addSeconds, fromNanoseconds, type PointCloud2 } from '@rigcal/messages';
+import { addSeconds, fromNanoseconds, type LivoxCloud, type PointCloud2 } from '@rigcal/messages';
 import { round } from '../math';
 import { DATATYPES, type Field, type Layout } from './drivers';
-import { hasReturn, type Sweep } from './lidar';
+import { hasReturn, type Sweep } from './sweep';
 
 const INTENSITY = 60;
 const XYZ = ['x', 'y', 'z'].map((name, axis) => ({ name, offset: 4 * axis, datatype: DATATYPES.f32, count: 1 }));
@@ -39,29 +39,55 @@ function writeField(view: DataView, step: number, order: Uint32Array, sweep: Swe
   }
 }
 
-export function toCloudMessage(sweep: Sweep, frame: string, layout: Layout): PointCloud2 {
-  const { step, fields, rows, missing, stampAtEnd } = layout;
-  const { points } = sweep;
-  const order = storageOrder(sweep, layout);
-  const view = new DataView(new ArrayBuffer(step * order.length));
-  for (let slot = 0; slot < order.length; slot++) {
+export type PublishedCloud =
+  | { readonly type: 'sensor_msgs/msg/PointCloud2'; readonly message: PointCloud2 }
+  | { readonly type: 'livox_ros_driver2/msg/CustomMsg'; readonly message: LivoxCloud };
+
+function writePositions(
+  view: DataView,
+  { step, missing, custom }: Layout,
+  order: Uint32Array,
+  { points }: Sweep,
+): void {
+  for (let slot = 0, at = custom ? 4 : 0; slot < order.length; slot++, at += step) {
     const ray = order[slot];
     const returned = missing === 'left-out' || hasReturn(points, ray);
-    for (let k = 0; k < 3; k++) view.setFloat32(step * slot + 4 * k, returned ? points[4 * ray + k] : missing, true);
+    for (let k = 0; k < 3; k++) view.setFloat32(at + 4 * k, returned ? points[4 * ray + k] : missing, true);
   }
-  const lead = stampAtEnd ? points[points.length - 1] : 0;
+}
+
+export function publishCloud(sweep: Sweep, frame: string, layout: Layout): PublishedCloud {
+  const { step, fields, rows, missing, stampAtEnd } = layout;
+  const order = storageOrder(sweep, layout);
+  const data = new Uint8Array(step * order.length);
+  const view = new DataView(data.buffer);
+  const lead = stampAtEnd ? sweep.points[sweep.points.length - 1] : 0;
+  writePositions(view, layout, order, sweep);
   for (const field of fields) writeField(view, step, order, sweep, field, lead);
 
+  const header = { stamp: fromNanoseconds(addSeconds(sweep.stamp, lead)), frame_id: frame };
+  if (layout.custom) {
+    const message = {
+      header,
+      timebase: sweep.stamp,
+      point_num: order.length,
+      lidar_id: 0,
+      point_step: step,
+      points: data,
+    };
+    return { type: 'livox_ros_driver2/msg/CustomMsg', message };
+  }
   const height = { beams: sweep.beams, firings: sweep.columns, one: 1 }[rows];
-  return {
-    header: { stamp: fromNanoseconds(addSeconds(sweep.stamp, lead)), frame_id: frame },
+  const message = {
+    header,
     height,
     width: order.length / height,
     fields: [...XYZ, ...fields.map(([name, type, offset]) => ({ name, offset, datatype: DATATYPES[type], count: 1 }))],
     is_bigendian: false,
     point_step: step,
-    row_step: view.byteLength / height,
-    data: new Uint8Array(view.buffer),
+    row_step: data.length / height,
+    data,
     is_dense: missing === 0 || missing === 'left-out',
   };
+  return { type: 'sensor_msgs/msg/PointCloud2', message };
 }

@@ -5,7 +5,7 @@ export type Meaning = 'zero' | 'intensity' | 'beam' | 'seconds' | 'nanoseconds' 
 
 export type Field = readonly [name: string, type: keyof typeof DATATYPES, offset: number, meaning: Meaning];
 
-/** How a driver lays out a PointCloud2. All begin with x, y and z as f32. */
+/** How a driver lays out its points, whose x, y and z are always three f32 in a row. */
 export interface Layout {
   readonly step: number;
   readonly fields: readonly Field[];
@@ -14,6 +14,8 @@ export interface Layout {
   /** What x, y and z hold for a ray with no return. */
   readonly missing: number | 'left-out';
   readonly stampAtEnd?: boolean;
+  /** Livox's CustomMsg, where x follows the time. Any other layout is a PointCloud2 that begins with x. */
+  readonly custom?: boolean;
 }
 
 const intensity = (offset: number, type: Field[1] = 'f32'): Field => ['intensity', type, offset, 'intensity'];
@@ -48,6 +50,17 @@ const layouts = {
   velodyne,
   'velodyne-flat': { ...velodyne, rows: 'one', missing: 0 },
   livox: { step: 26, fields: [...livoxFields, ['timestamp', 'f64', 18, 'epoch-nanoseconds']], rows: 'one', missing: 0 },
+  'livox-custom': {
+    step: 20,
+    fields: [
+      ['offset_time', 'u32', 0, 'nanoseconds'],
+      ['reflectivity', 'u8', 16, 'intensity'],
+      ['line', 'u8', 18, 'beam'],
+    ],
+    rows: 'one',
+    missing: 0,
+    custom: true,
+  },
   'livox-untimed': { step: 18, fields: livoxFields, rows: 'one', missing: 0 },
   hesai: { step: 26, fields: xyzirt, rows: 'one', missing: 0 },
   robosense,

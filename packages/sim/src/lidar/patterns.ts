@@ -1,7 +1,7 @@
 import { cos, DEGREE, PI, sin, sqrt } from '../math';
 import type { PatternSpec } from '../spec';
 
-/** Writes the unit direction of each beam, in the sensor's frame, for one column fired at `time`. */
+/** Writes one column, fired at `time`, into a sweep's unit directions in the sensor's frame. */
 export type Aim = (column: number, time: number, directions: Float64Array) => void;
 
 export const spinning = (beams: number, columns: number, lowDegrees = -20, highDegrees = -lowDegrees): PatternSpec => ({
@@ -24,16 +24,16 @@ function createFan(beams: number, spread: number) {
     (_, beam) => spread * (beams > 1 ? beam / (beams - 1) - 0.5 : 0),
   );
   const [sines, cosines] = [offsets.map(sin), offsets.map(cos)];
-  return (azimuth: number, elevation: number, directions: Float64Array): void => {
+  return (column: number, azimuth: number, elevation: number, directions: Float64Array): void => {
     const x = cos(azimuth);
     const y = sin(azimuth);
     const up = sin(elevation);
     const out = sqrt(1 - up * up);
-    for (let beam = 0; beam < beams; beam++) {
+    for (let beam = 0, at = 3 * beams * column; beam < beams; beam++, at += 3) {
       const level = out * cosines[beam] - up * sines[beam];
-      directions[3 * beam] = level * x;
-      directions[3 * beam + 1] = level * y;
-      directions[3 * beam + 2] = up * cosines[beam] + out * sines[beam];
+      directions[at] = level * x;
+      directions[at + 1] = level * y;
+      directions[at + 2] = up * cosines[beam] + out * sines[beam];
     }
   };
 }
@@ -46,21 +46,22 @@ export function createAim(pattern: PatternSpec): Aim {
       const [low, high] = pattern.elevation;
       const point = createFan(pattern.beams, high - low);
       // Clockwise seen from above, as most spinning LiDARs turn.
-      return (column, _, directions) => point((-2 * PI * column) / pattern.columns, (low + high) / 2, directions);
+      return (column, _, directions) =>
+        point(column, (-2 * PI * column) / pattern.columns, (low + high) / 2, directions);
     }
     case 'rosette': {
       const point = createFan(pattern.beams, 3 * DEGREE);
       // Two prisms turn opposite ways, and each bends the beams by the same angle.
       const bend = 17.7 * DEGREE;
-      return (_, time, directions) => {
+      return (column, time, directions) => {
         const [first, second] = [turns(113.37, time), turns(-71.91, time)];
-        point(bend * (cos(first) + cos(second)), bend * (sin(first) + sin(second)), directions);
+        point(column, bend * (cos(first) + cos(second)), bend * (sin(first) + sin(second)), directions);
       };
     }
     case 'dome': {
       const point = createFan(pattern.beams, 6 * DEGREE);
-      return (_, time, directions) =>
-        point(turns(173.83, time), (22.5 + 26.5 * sin(turns(12.71, time))) * DEGREE, directions);
+      return (column, time, directions) =>
+        point(column, turns(173.83, time), (22.5 + 26.5 * sin(turns(12.71, time))) * DEGREE, directions);
     }
   }
 }

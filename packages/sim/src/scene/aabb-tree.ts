@@ -1,5 +1,5 @@
 import { max, min, minus, NOTHING, plus, vec3, type Vec3 } from '../math';
-import { hitSolid, packSolids, reachOf, type Ray, type Solid } from './solids';
+import { packSolids, reachOf, shortenRanges, type Rays, type Solid } from './solids';
 
 interface Bounds {
   readonly low: Vec3;
@@ -38,70 +38,87 @@ function cheapestSplit(leaves: readonly Leaf[]): readonly (readonly Leaf[])[] {
   return [best.sorted.slice(0, best.count), best.sorted.slice(best.count)];
 }
 
-/** Casts rays at fixed solids. Nodes lie in depth-first order, each knowing where its subtree ends, so no stack is needed. */
+interface TreeNode {
+  /** Low corner, then high corner. */
+  readonly bounds: Float64Array;
+  readonly children: readonly TreeNode[];
+  readonly solid: number;
+}
+
+function build(leaves: readonly Leaf[]): TreeNode {
+  const { low, high } = leaves.reduce<Bounds>(union, leaves[0]);
+  const children = leaves.length > 1 ? cheapestSplit(leaves).map(build) : [];
+  return { bounds: Float64Array.of(...low, ...high), children, solid: leaves[0].solid };
+}
+
+/** A LiDAR's successive rays are neighbours, so this many go down the tree together. */
+const BUNDLE = 16;
+
+/** Casts rays at fixed solids, of which there is at least one. */
 export class AabbTree {
   private readonly solids: Float64Array;
-  /** Low corner, then high corner, of each node. */
-  private readonly bounds: Float64Array;
-  /** For each node: the first node after its subtree, and its solid or -1. */
-  private readonly links: Int32Array;
+  private readonly root: TreeNode;
+  /** The least of each of the six numbers of a bundle's rays, then the greatest. */
+  private readonly span = new Float64Array(12);
 
   constructor(solids: readonly Solid[]) {
-    const nodes = max(0, 2 * solids.length - 1);
     this.solids = packSolids(solids);
-    this.bounds = new Float64Array(6 * nodes);
-    this.links = new Int32Array(2 * nodes);
-    const leaves = solids.map((solid, index) => {
-      const reach = reachOf(solid);
-      return { solid: index, low: minus(solid.centre, reach), high: plus(solid.centre, reach) };
-    });
-    if (nodes > 0) this.build(leaves, 0);
+    this.root = build(
+      solids.map((solid, index) => {
+        const reach = reachOf(solid);
+        return { solid: index, low: minus(solid.centre, reach), high: plus(solid.centre, reach) };
+      }),
+    );
   }
 
-  private build(leaves: readonly Leaf[], node: number): void {
-    const { low, high } = leaves.reduce<Bounds>(union, leaves[0]);
-    this.bounds.set([...low, ...high], 6 * node);
-    this.links.set([node + 2 * leaves.length - 1, leaves.length === 1 ? leaves[0].solid : -1], 2 * node);
-    if (leaves.length === 1) return;
-    const [left, right] = cheapestSplit(leaves);
-    this.build(left, node + 1);
-    this.build(right, node + 2 * left.length);
-  }
-
-  /** The distance to the nearest solid, or `limit` if none is nearer. */
-  cast(ray: Ray, limit: number): number {
-    const { bounds, links, solids } = this;
-    const x = ray[0];
-    const y = ray[1];
-    const z = ray[2];
-    const perX = 1 / ray[3];
-    const perY = 1 / ray[4];
-    const perZ = 1 / ray[5];
-    const nearX = perX < 0 ? 3 : 0;
-    const nearY = perY < 0 ? 4 : 1;
-    const nearZ = perZ < 0 ? 5 : 2;
-    let nearest = limit;
-    for (let node = 0, end = links.length >> 1; node < end;) {
-      const at = 6 * node;
-      let enter = (bounds[at + nearX] - x) * perX;
-      let leave = (bounds[at + 3 - nearX] - x) * perX;
-      const enterY = (bounds[at + nearY] - y) * perY;
-      const leaveY = (bounds[at + 5 - nearY] - y) * perY;
-      const enterZ = (bounds[at + nearZ] - z) * perZ;
-      const leaveZ = (bounds[at + 7 - nearZ] - z) * perZ;
-      if (enterY > enter) enter = enterY;
-      if (leaveY < leave) leave = leaveY;
-      if (enterZ > enter) enter = enterZ;
-      if (leaveZ < leave) leave = leaveZ;
-      if (enter > leave || leave < 0 || enter > nearest) {
-        node = links[2 * node];
-        continue;
-      }
-      const solid = links[2 * node++ + 1];
-      if (solid < 0) continue;
-      const distance = hitSolid(solids, solid, ray);
-      if (distance < nearest) nearest = distance;
+  /** Shortens each ray's range to the nearest solid within it. */
+  cast(rays: Rays, ranges: Float64Array): void {
+    for (let first = 0; first < ranges.length; first += BUNDLE) {
+      const end = min(first + BUNDLE, ranges.length);
+      this.measureSpan(rays, first, end);
+      this.visit(this.root, rays, ranges, first, end, NOTHING);
     }
-    return nearest;
+  }
+
+  private measureSpan(rays: Rays, first: number, end: number): void {
+    for (let k = 0; k < 6; k++) {
+      let least = rays[6 * first + k];
+      let most = least;
+      for (let at = 6 * first + 6 + k; at < 6 * end; at += 6) {
+        if (rays[at] < least) least = rays[at];
+        if (rays[at] > most) most = rays[at];
+      }
+      this.span[k] = least;
+      this.span[6 + k] = most;
+    }
+  }
+
+  /** A distance before which no ray of the bundle is inside the node: NOTHING if none ever is. */
+  private entry({ bounds }: TreeNode): number {
+    const { span } = this;
+    let enter = 0;
+    let leave = NOTHING;
+    // On each axis the bundle's low side must be under the node's top and, mirrored, its high side over the bottom.
+    for (let k = 0; k < 6; k++) {
+      const gap = k < 3 ? bounds[3 + k] - span[k] : span[3 + k] - bounds[k - 3];
+      const closing = k < 3 ? span[3 + k] : -span[6 + k];
+      if (gap < 0 && closing >= 0) return NOTHING;
+      const distance = gap / closing;
+      if (closing < 0 && distance > enter) enter = distance;
+      if (closing > 0 && distance < leave) leave = distance;
+    }
+    return enter <= leave ? enter : NOTHING;
+  }
+
+  /** Returns the bundle's longest range, beyond which nothing more can matter. */
+  private visit(node: TreeNode, rays: Rays, ranges: Float64Array, first: number, end: number, longest: number): number {
+    const { children } = node;
+    if (children.length === 0) return shortenRanges(this.solids, node.solid, rays, ranges, first, end);
+    const left = this.entry(children[0]);
+    const right = this.entry(children[1]);
+    const nearer = left <= right ? 0 : 1;
+    if (min(left, right) < longest) longest = this.visit(children[nearer], rays, ranges, first, end, longest);
+    if (max(left, right) < longest) longest = this.visit(children[1 - nearer], rays, ranges, first, end, longest);
+    return longest;
   }
 }

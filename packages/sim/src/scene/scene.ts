@@ -4,7 +4,7 @@ import type { SceneSpec } from '../spec';
 import { AabbTree } from './aabb-tree';
 import { PLACES } from './places';
 import type { Site } from './site';
-import type { Ray, Solid } from './solids';
+import type { Rays, Solid } from './solids';
 
 const WALKER_RADIUS = 0.24;
 const WALKER_HEIGHT = 1.75;
@@ -30,48 +30,40 @@ function createWalker(site: Site): Walker {
   }
 }
 
+function castAtWalker(walker: Walker, rays: Rays, ranges: Float64Array, start: number, duration: number): void {
+  const { from, to, legsPerSecond } = walker;
+  const firstLeg = (start * legsPerSecond) % 2;
+  const legsPerRay = (duration * legsPerSecond) / ranges.length;
+  for (let ray = 0, at = 0; ray < ranges.length; ray++, at += 6) {
+    const share = abs(abs(firstLeg + ray * legsPerRay - 2) - 1);
+    const x = from[0] + share * (to[0] - from[0]) - rays[at];
+    const y = from[1] + share * (to[1] - from[1]) - rays[at + 1];
+    const level = 1 - rays[at + 5] * rays[at + 5];
+    const aside = x * rays[at + 4] - y * rays[at + 3];
+    const discriminant = level * WALKER_RADIUS * WALKER_RADIUS - aside * aside;
+    if (discriminant <= 0) continue;
+    const distance = (x * rays[at + 3] + y * rays[at + 4] - sqrt(discriminant)) / level;
+    const height = rays[at + 2] + distance * rays[at + 5] - from[2];
+    if (distance > 0 && distance < ranges[ray] && height < WALKER_HEIGHT) ranges[ray] = distance;
+  }
+}
+
 export class Scene {
   readonly solids: readonly Solid[];
   private readonly tree: AabbTree;
   private readonly walkers: readonly Walker[];
-  private readonly floor: number;
-  /** x and y of each walker at the time last set. */
-  private readonly walkersAt: Float64Array;
 
   /** Builds the scene around `path`, the places that the sensors pass through. */
   constructor({ kind, walkers = 0 }: SceneSpec, path: readonly Vec3[], random: Random) {
     const site = PLACES[kind](path, random);
     this.solids = site.solids;
-    this.floor = site.floor;
     this.tree = new AabbTree(site.solids);
     this.walkers = Array.from({ length: walkers }, () => createWalker(site));
-    this.walkersAt = new Float64Array(2 * walkers);
   }
 
-  setTime(time: number): void {
-    for (let i = 0; i < this.walkers.length; i++) {
-      const { from, to, legsPerSecond } = this.walkers[i];
-      const share = abs(((time * legsPerSecond) % 2) - 1);
-      this.walkersAt[2 * i] = from[0] + share * (to[0] - from[0]);
-      this.walkersAt[2 * i + 1] = from[1] + share * (to[1] - from[1]);
-    }
-  }
-
-  /** The distance to the nearest solid or walker, or `limit` if none is nearer. */
-  cast(ray: Ray, limit: number): number {
-    const { walkersAt } = this;
-    let nearest = limit;
-    for (let i = 0; i < walkersAt.length; i += 2) {
-      const x = walkersAt[i] - ray[0];
-      const y = walkersAt[i + 1] - ray[1];
-      const level = ray[3] * ray[3] + ray[4] * ray[4];
-      const aside = x * ray[4] - y * ray[3];
-      const discriminant = level * WALKER_RADIUS * WALKER_RADIUS - aside * aside;
-      if (discriminant <= 0) continue;
-      const distance = (x * ray[3] + y * ray[4] - sqrt(discriminant)) / level;
-      if (distance > 0 && distance < nearest && ray[2] + distance * ray[5] < this.floor + WALKER_HEIGHT)
-        nearest = distance;
-    }
-    return this.tree.cast(ray, nearest);
+  /** Shortens each range to the nearest solid or walker. The rays are fired evenly over `duration` from `start`. */
+  cast(rays: Rays, ranges: Float64Array, start: number, duration: number): void {
+    for (const walker of this.walkers) castAtWalker(walker, rays, ranges, start, duration);
+    this.tree.cast(rays, ranges);
   }
 }

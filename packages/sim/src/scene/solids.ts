@@ -29,19 +29,18 @@ export const packSolids = (solids: readonly Solid[]): Float64Array =>
     ]),
   );
 
-/** Origin, then unit direction. */
-export type Ray = Float64Array;
+/** Six numbers for each ray: its origin, then its unit direction. */
+export type Rays = Float64Array;
 
 /** The mean distance a ray travels among leaves. */
 const LEAF_FREE_PATH = 0.5;
 
 /** The distance at which the ray enters a packed solid, or NOTHING. A ray that starts inside does not see it. */
-export function hitSolid(packed: Float64Array, solid: number, ray: Ray): number {
-  const at = WORDS * solid;
+function hitSolid(packed: Float64Array, at: number, rays: Rays, ray: number): number {
   const shape = packed[at];
-  const x = ray[0] - packed[at + 1];
-  const y = ray[1] - packed[at + 2];
-  const z = ray[2] - packed[at + 3];
+  const x = rays[ray] - packed[at + 1];
+  const y = rays[ray + 1] - packed[at + 2];
+  const z = rays[ray + 2] - packed[at + 3];
   let enter = -NOTHING;
   let leave = NOTHING;
   // Flat axes are slabs. Round ones add up to the quadratic a·t² + 2b·t + c.
@@ -50,7 +49,7 @@ export function hitSolid(packed: Float64Array, solid: number, ray: Ray): number 
   let c = -1;
   for (let axis = 0, row = at + 4; axis < 3; axis++, row += 3) {
     const origin = packed[row] * x + packed[row + 1] * y + packed[row + 2] * z;
-    const direction = packed[row] * ray[3] + packed[row + 1] * ray[4] + packed[row + 2] * ray[5];
+    const direction = packed[row] * rays[ray + 3] + packed[row + 1] * rays[ray + 4] + packed[row + 2] * rays[ray + 5];
     if (shape === BOX || (shape === CYLINDER && axis === 2)) {
       const inverse = 1 / direction;
       const face = inverse < 0 ? 1 : -1;
@@ -76,4 +75,22 @@ export function hitSolid(packed: Float64Array, solid: number, ray: Ray): number 
   // The far digits of the distance serve as a random number that is the same whenever the ray is.
   if (shape > ELLIPSOID) enter -= LEAF_FREE_PATH * log((enter * 1e5) % 1);
   return enter <= leave ? enter : NOTHING;
+}
+
+/** Stops the rays from `first` to `end` at one packed solid, and returns the longest of their ranges. */
+export function shortenRanges(
+  packed: Float64Array,
+  solid: number,
+  rays: Rays,
+  ranges: Float64Array,
+  first: number,
+  end: number,
+): number {
+  let longest = 0;
+  for (let ray = first; ray < end; ray++) {
+    const distance = hitSolid(packed, WORDS * solid, rays, 6 * ray);
+    if (distance < ranges[ray]) ranges[ray] = distance;
+    if (ranges[ray] > longest) longest = ranges[ray];
+  }
+  return longest;
 }
