@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { registerCalibrate } from './commands/calibrate';
+import { registerDemo } from './commands/demo';
 import { registerLaunch } from './commands/launch';
 import { registerOdometry } from './commands/odometry';
 import { registerParameters } from './commands/parameters';
@@ -15,6 +16,7 @@ const program = new Command('rigcal')
 registerCalibrate(program);
 registerOdometry(program);
 registerLaunch(program);
+registerDemo(program);
 registerParameters(program);
 registerSchema(program);
 
