@@ -1,8 +1,8 @@
 // Lets `npm test` and `npm run demo` start from a fresh clone: installs what is missing, then builds.
 import { spawnSync } from 'node:child_process';
 
-const npm = (args, stdio) =>
-  spawnSync(process.execPath, [process.env.npm_execpath, ...args, '--include=dev'], { stdio }).status === 0;
+const npm = (args, stdio = 'inherit') =>
+  spawnSync(process.execPath, [process.env.npm_execpath, ...args], { stdio }).status === 0;
 
-if (npm(['ls'], 'ignore') || npm(['ci', '--no-audit', '--no-fund'], 'inherit')) await import('./build.js');
-else process.exitCode = 1;
+const installed = npm(['ls', '--include=dev'], 'ignore') || npm(['ci', '--include=dev', '--no-audit', '--no-fund']);
+process.exitCode = installed && npm(['run', '--silent', 'build']) ? 0 : 1;
