@@ -2,11 +2,12 @@ import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import typescript from 'typescript-eslint';
 
-const estimatorBase = ['geometry', 'compute', 'evidence'];
+const estimatorBase = ['geometry', 'compute', 'evidence', 'estimation'];
 const mayImport = {
   geometry: [],
   compute: ['geometry'],
   evidence: ['geometry'],
+  estimation: ['geometry', 'compute', 'evidence'],
   odometry: estimatorBase,
   registration: estimatorBase,
   spline: estimatorBase,
@@ -14,7 +15,8 @@ const mayImport = {
   recording: ['geometry', 'messages'],
   graph: ['messages'],
   report: ['geometry', 'evidence', 'messages'],
-  protocol: ['geometry', 'compute', 'evidence', 'messages', 'graph', 'report'],
+  protocol: ['geometry', 'evidence', 'messages', 'graph', 'report'],
+  'node-support': [...estimatorBase, 'messages', 'graph', 'report', 'protocol'],
   // The simulator is the estimators' independent witness, so it shares not even their geometry.
   sim: ['messages', 'recording'],
 };

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
+import { registerAlign } from './commands/align';
 import { registerCalibrate } from './commands/calibrate';
 import { registerDemo } from './commands/demo';
 import { registerLaunch } from './commands/launch';
@@ -14,6 +15,7 @@ const program = new Command('rigcal')
   .exitOverride();
 
 registerCalibrate(program);
+registerAlign(program);
 registerOdometry(program);
 registerLaunch(program);
 registerDemo(program);

@@ -10,5 +10,57 @@ export const axisClaimSchema = z.object({
 });
 export type AxisClaim = z.infer<typeof axisClaimSchema>;
 
-export const evidenceSchema = z.object({ fixed: z.array(z.enum(AXES)) });
+const axisVector = z.array(z.number()).length(AXES.length);
+const axisMatrix = z.array(z.number()).length(AXES.length ** 2);
+const grouping = z.enum(['time', 'space', 'beam']);
+export type Grouping = z.infer<typeof grouping>;
+
+const residuals = z.object({
+  count: z.number(),
+  inlier_share: z.number(),
+  rms: z.number().describe("Of the inliers, in units of the fit's noise"),
+});
+
+const candidate = z.object({
+  support: z.number().describe("Share of the sampled returns that lie on the reference's surfaces"),
+  conflict: z.number().describe('Share of the testable returns that lie where the other sensor sees empty space'),
+});
+export type CandidateScore = z.infer<typeof candidate>;
+
+/** Everything a verdict is computed from. */
+export const evidenceSchema = z.object({
+  method: z.enum(['map', 'snapshot', 'spline']),
+  limits: z
+    .object({ translation: z.number(), rotation: z.number(), time: z.number() })
+    .describe('The largest std of an estimated axis, in m, rad and s'),
+  fixed: z.array(z.enum(AXES)),
+  marginal_covariance: axisMatrix.describe('From the residuals, with every other unknown marginalised'),
+  inherited_covariance: axisMatrix.optional().describe('The uncertainty of the map that the sensor was placed in'),
+  jackknife: z.array(z.object({ over: grouping, blocks: z.number(), std: axisVector })),
+  holdout: z
+    .object({ over: grouping, training: residuals, held_out: residuals })
+    .describe('Residuals at the estimate made without every third block'),
+  controls: z
+    .array(
+      z.object({
+        axis: z.enum(AXES),
+        step: z.number(),
+        forward: z.number(),
+        backward: z.number(),
+        scatter: z.number().describe('How far chance alone moves these scores'),
+      }),
+    )
+    .describe('The rise of the held-out χ² when an axis is pushed each way, and the others follow as best they can'),
+  rounds: z.array(
+    z.object({
+      change: axisVector.describe('How far the estimate moved in this round'),
+      noise: z.record(z.string(), z.number()).describe('Each kind of residual, in SI units'),
+    }),
+  ),
+  misfit: z.record(z.string(), z.number()).describe("Each kind of residual, over what the sensor's own noise allows"),
+  search: z
+    .object({ best: candidate, rivals: z.array(candidate) })
+    .optional()
+    .describe('Distinct alignments found'),
+});
 export type Evidence = z.infer<typeof evidenceSchema>;

@@ -5,3 +5,6 @@ export * from './rotation';
 export * from './vector';
 export * from './scatter';
 export * from './spline';
+export * from './dense';
+export * from './statistics';
+export * from './bordered-band';

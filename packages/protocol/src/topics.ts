@@ -40,3 +40,6 @@ export const topics = {
   diagnostics: { name: '/diagnostics', type: 'diagnostic_msgs/msg/DiagnosticArray' },
   tfStatic: { name: '/tf_static', type: 'tf2_msgs/msg/TFMessage', latched: 100 },
 } as const;
+
+/** The fixed frame of a LiDAR's odometry: where it was at its first scan. */
+export const odometryFrame = (sensor: string): string => `${sensor}_odom`;

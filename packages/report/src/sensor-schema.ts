@@ -25,6 +25,10 @@ export const sensorResultSchema = z.object({
     .object({ gyro_bias: vector.describe('rad/s'), accelerometer_bias: vector.describe('m/s²') })
     .optional()
     .describe("In the IMU's frame, at the end of the data"),
+  moved_before_end: z
+    .number()
+    .optional()
+    .describe('If the sensor was knocked: the last seconds of data, all after it, that were used'),
   evidence: evidenceSchema.nullable().describe('Null where no fit could be made'),
 });
 export type SensorResult = z.infer<typeof sensorResultSchema>;

@@ -1,0 +1,56 @@
+import { parse } from 'node:path';
+import { InputError } from '@rigcal/messages';
+import { calibrationParameters, hintFor, limitsOf, openBackend, sensorResult, workRecord } from '@rigcal/node-support';
+import { hashFiles, readCloud } from '@rigcal/recording';
+import { registerRig, snapshotData } from '@rigcal/registration';
+import { assembleResult, type Result } from '@rigcal/report';
+import type { CalibrationOptions } from './options';
+
+export interface AlignOptions extends CalibrationOptions {
+  /** The cloud file that the others are placed against. */
+  readonly reference: string;
+  readonly clouds: readonly string[];
+}
+
+function frameNames(paths: readonly string[]): string[] {
+  const names = paths.map((path) => parse(path).name);
+  const repeat = names.findIndex((name, index) => names.indexOf(name) < index);
+  if (repeat < 0) return names;
+  throw new InputError(
+    `${paths[repeat]}: another cloud is also named "${names[repeat]}"; frames are named by their files, so rename one`,
+  );
+}
+
+async function readSnapshot(path: string) {
+  const cloud = await readCloud(path);
+  if (cloud.beams.length === 0) throw new InputError(`${path}: holds no valid point`);
+  return snapshotData(cloud);
+}
+
+/** Calibrates LiDARs from one still cloud each. */
+export async function alignClouds(options: AlignOptions): Promise<Result> {
+  const paths = [options.reference, ...options.clouds];
+  const [referenceName, ...names] = frameNames(paths);
+  const parameters = calibrationParameters.parse({
+    backend: options.backend,
+    max_translation_std: options.maxTranslationStd,
+    max_rotation_std: options.maxRotationStd,
+    max_time_std: options.maxTimeStd,
+  });
+  const [reference, ...snapshots] = await Promise.all(paths.map(readSnapshot));
+  const sensors = names.map((name) => ({ name, kind: 'lidar' as const }));
+  using compute = await openBackend(parameters.backend);
+  console.error(`backend: ${compute.backend} (${compute.adapter})`);
+  const lidars = sensors.map((sensor, index) => ({ data: snapshots[index], hint: hintFor(sensor, 0) }));
+  const [estimates, inputs] = await Promise.all([
+    registerRig(compute, { method: 'snapshot', limits: limitsOf(parameters), reference, lidars }),
+    hashFiles(paths),
+  ]);
+  return assembleResult({
+    reference: referenceName,
+    sensors: sensors.map((sensor, index) => sensorResult(sensor, estimates[index], 0)),
+    inputs,
+    work: [workRecord('map_registration', compute, parameters)],
+    notices: [],
+  });
+}

@@ -1,0 +1,1 @@
+export { gpuOdometry } from './node';

@@ -1,0 +1,1 @@
+export { mapRegistration } from './node';

@@ -1,0 +1,24 @@
+import { AXES } from '@rigcal/evidence';
+import { calibrationError, hinted, type Calibration, type Hint } from './calibration';
+
+/**
+ * How far from its start a calibration may lie. The mount's and the offset's are so wide that they only hold what
+ * the data cannot see. Quartz clocks keep within about 100 parts in a million.
+ */
+const SPREAD = [1, 1, 1, 1, 1, 1, 0.3, 1e-4];
+const FIXED_SPREAD = 1e-7;
+
+export interface Anchor {
+  readonly start: Calibration;
+  readonly hint: Hint;
+}
+
+/** The prior on each unknown: how far it has strayed, and its standard deviation. A fixed axis is tied to the hint. */
+export function anchorTerms(calibration: Calibration, { start, hint }: Anchor): { strayed: number; spread: number }[] {
+  const fromHint = calibrationError(calibration, hinted(hint));
+  return calibrationError(calibration, start).map((strayed, index) =>
+    hint.fixed.includes(AXES[index])
+      ? { strayed: fromHint[index], spread: FIXED_SPREAD }
+      : { strayed, spread: SPREAD[index] },
+  );
+}

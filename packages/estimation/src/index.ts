@@ -1,0 +1,11 @@
+export * from './align-motions';
+export * from './anchor';
+export * from './blocks';
+export * from './calibration';
+export * from './clock-search';
+export * from './estimate';
+export * from './lidar-data';
+export * from './returns';
+export * from './track';
+export type * from './imu-sample';
+export * from './choose-span';

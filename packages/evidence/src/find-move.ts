@@ -1,0 +1,60 @@
+import { leastBy, mean, range, solveVector, sum } from '@rigcal/geometry';
+import { Matrix } from 'ml-matrix';
+import { joinBlocks, type Block } from './blocks';
+
+const MOUNT = range(6);
+/** A step in the mount counts when it stands this far out of the blocks' own scatter (an F statistic)... */
+const LEAST_CONTRAST = 20;
+/** ...and is big enough to matter, in metres or radians. */
+const LEAST_MOVE = [0.005, 0.005, 0.005, 1e-3, 1e-3, 1e-3];
+/** After a hard knock one side no longer fits at all, and has at most this share of the other's inliers. */
+const LOST_AGREEMENT = 0.7;
+/** Keeps a block that sees little from straying, at 10 cm and 0.1 rad. */
+const RIDGE = Matrix.eye(6).mul(100);
+
+function mountFit(blocks: readonly Block[]): { step: number[]; gain: number } {
+  const { information, gradient } = joinBlocks(blocks);
+  const step = solveVector(information.selection(MOUNT, MOUNT).add(RIDGE), gradient.slice(0, 6));
+  return { step, gain: sum(step.map((value, i) => value * gradient[i])) };
+}
+
+function stepInMount(blocks: readonly Block[]): number | undefined {
+  const splits = range(blocks.length - 1).map((index) => {
+    const [before, after] = [mountFit(blocks.slice(0, index + 1)), mountFit(blocks.slice(index + 1))];
+    return {
+      first: index + 1,
+      gain: before.gain + after.gain,
+      move: after.step.map((value, i) => value - before.step[i]),
+    };
+  });
+  const { first, gain, move } = leastBy(splits, (split) => -split.gain);
+  const scatter = (sum(blocks.map((block) => mountFit([block]).gain)) - gain) / (6 * (blocks.length - 2));
+  const contrast = (gain - mountFit(blocks).gain) / 6 / Math.max(scatter, 1);
+  return contrast > LEAST_CONTRAST && move.some((value, i) => Math.abs(value) > LEAST_MOVE[i]) ? first : undefined;
+}
+
+function stepInAgreement(shares: readonly number[]): number | undefined {
+  const splits = range(shares.length - 1).map((index) => {
+    const sides = [shares.slice(0, index + 1), shares.slice(index + 1)];
+    const means = sides.map(mean);
+    return {
+      first: index + 1,
+      means,
+      scatter: sum(sides.flatMap((side, s) => side.map((share) => (share - means[s]) ** 2))),
+    };
+  });
+  const { first, means } = leastBy(splits, ({ scatter }) => scatter);
+  return Math.min(...means) < LOST_AGREEMENT * Math.max(...means) ? first : undefined;
+}
+
+/**
+ * Looks through consecutive blocks of time for a sensor that was knocked, given each block's share of inliers.
+ * Returns the first block that lies mostly after the knock.
+ */
+export function findMove(blocks: readonly Block[], inlierShares: readonly number[]): number | undefined {
+  const used = range(blocks.length).filter((index) => blocks[index].information.trace() > 0);
+  if (used.length < 4) return undefined;
+  const first =
+    stepInAgreement(used.map((index) => inlierShares[index])) ?? stepInMount(used.map((index) => blocks[index]));
+  return first === undefined ? undefined : used[first];
+}

@@ -1,0 +1,20 @@
+/** The rules of a verdict. docs/methods.md gives the reason for each. */
+
+/** A control pushes an axis by this many times its limit. */
+export const CONTROL_STEP = 10;
+/** A control must raise the held-out score by this many times its scatter. */
+export const CONTROL_MARGIN = 3;
+/** Beyond this many times the limit, the data knows less about a direction than a tape measure, and the guess stands. */
+export const UNINFORMED = 5;
+/** An axis has converged when its last change is within its std, or within this share of its limit. */
+export const NEGLIGIBLE_CHANGE = 0.02;
+/** Held-out residuals may be this many times the training ones, with this share of their inliers. */
+export const MOST_HELD_OUT_GROWTH = 2;
+export const LEAST_HELD_OUT_INLIERS = 0.5;
+/** Residuals may be this many times what the sensor's own noise allows. */
+export const MOST_MISFIT = 3;
+/** The share of returns that may lie where the other sensor sees empty space. */
+export const MOST_CONFLICT = 0.1;
+/** A rival alignment fits too when it has this share of the best one's support, and not clearly more conflict. */
+export const RIVAL_SUPPORT = 0.8;
+export const RIVAL_CONFLICT = { times: 2, plus: 0.005 };

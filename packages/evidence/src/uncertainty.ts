@@ -1,0 +1,50 @@
+import { principalAxes, range } from '@rigcal/geometry';
+import { Matrix } from 'ml-matrix';
+import { AXES, perAxis } from './axes';
+import type { Evidence } from './schema';
+import { CONTROL_MARGIN, UNINFORMED } from './thresholds';
+
+const square = (values: readonly number[]): Matrix => Matrix.from1DArray(AXES.length, AXES.length, values);
+
+/** Each axis takes the largest of its marginal and jackknife stds, and keeps its correlations. */
+function widened({ marginal_covariance, inherited_covariance, jackknife }: Evidence): Matrix {
+  const marginal = square(marginal_covariance);
+  const factors = marginal
+    .diag()
+    .map((variance, axis) => Math.max(1, ...jackknife.map(({ std }) => std[axis] / Math.sqrt(variance))));
+  const own = marginal.mulRowVector(factors).mulColumnVector(factors);
+  return inherited_covariance ? own.add(square(inherited_covariance)) : own;
+}
+
+/**
+ * The covariance that is reported. Noise in a map or a trajectory looks like information to the normal equations but
+ * cannot make a control score worse, so a control that does not stand out widens its whole direction.
+ */
+export function reportedCovariance(evidence: Evidence): Matrix {
+  const covariance = widened(evidence);
+  for (const { axis, step, forward, backward, scatter } of evidence.controls) {
+    const margin = Math.min(forward, backward) > 0 ? (forward + backward) / 2 / scatter : 0;
+    if (margin >= CONTROL_MARGIN) continue;
+    const index = AXES.indexOf(axis);
+    const variance = covariance.get(index, index);
+    const missing = (step / Math.max(margin, 1)) ** 2 - variance;
+    const direction = covariance.getColumnVector(index).div(variance);
+    if (missing > 0) covariance.add(direction.mmul(direction.transpose()).mul(missing));
+  }
+  return covariance;
+}
+
+/** Unit vectors, within the given axes, along which the data says next to nothing. */
+export function uninformedDirections(covariance: Matrix, axes: readonly number[], { limits }: Evidence): number[][] {
+  if (axes.length === 0) return [];
+  const scales = axes.map((axis) => perAxis(limits)[axis]);
+  return principalAxes(covariance.selection(axes, axes).divRowVector(scales).divColumnVector(scales))
+    .filter(({ value }) => value > UNINFORMED ** 2)
+    .map(({ direction }) => {
+      const vector = range(AXES.length).map((axis) =>
+        axes.includes(axis) ? direction[axes.indexOf(axis)] * scales[axes.indexOf(axis)] : 0,
+      );
+      const largest = vector.reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a));
+      return vector.map((value) => value / (Math.sign(largest) * Math.hypot(...vector)) + 0);
+    });
+}

@@ -1,0 +1,39 @@
+import { BACKEND_CHOICES, NoAdapterError, openCompute, type BackendChoice, type Compute } from '@rigcal/compute';
+import type { NodeContext, Publication } from '@rigcal/graph';
+import { InputError } from '@rigcal/messages';
+import { announce, type EventOf } from '@rigcal/protocol';
+import { z } from 'zod';
+
+export const backendParameters = z.object({
+  backend: z
+    .enum(BACKEND_CHOICES)
+    .default('auto')
+    .describe('auto takes a hardware adapter, else the CPU; gpu never falls back'),
+});
+
+type BackendContext = NodeContext<{ readonly backend: BackendChoice }>;
+
+export const openBackend = (choice: BackendChoice): Promise<Compute> =>
+  openCompute(choice).catch((error: unknown) => {
+    throw error instanceof NoAdapterError ? new InputError(`backend gpu: ${error.message}`) : error;
+  });
+
+/** Nodes in one process share one device. */
+export const sharedBackend = (context: BackendContext): Promise<Compute> =>
+  context.shared(`compute ${context.parameters.backend}`, () => openBackend(context.parameters.backend));
+
+export const workRecord = (
+  node: EventOf<'work_done'>['node'],
+  compute: Compute,
+  settings: object,
+): EventOf<'work_done'> => ({
+  event: 'work_done',
+  node,
+  backend: compute.backend,
+  adapter: compute.adapter,
+  kernel_hashes: compute.kernelHashes,
+  counters: { ...compute.counters },
+  settings: { ...settings },
+});
+
+export const workDone = (...work: Parameters<typeof workRecord>): Publication => announce(workRecord(...work));

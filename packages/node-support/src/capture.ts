@@ -1,0 +1,95 @@
+import type { NodeContext } from '@rigcal/graph';
+import {
+  fromScanMessage,
+  fromVector3,
+  secondsBetween,
+  toNanoseconds,
+  type Imu,
+  type MessageTypes,
+  type TypeName,
+} from '@rigcal/messages';
+import type { ImuSample } from '@rigcal/estimation';
+import type { Vec3 } from '@rigcal/geometry';
+import { eventsOf, topics, topicToken, type EventOf, type RigSensor, type TopicFamily } from '@rigcal/protocol';
+import { defer, filter, map, merge, take, tap, type Observable } from 'rxjs';
+import { LidarLog } from './lidar-log';
+import type { CalibrationParameters } from './parameters';
+
+export class ImuLog {
+  private readonly readings: { stamp: bigint; rate: Vec3; force: Vec3 }[] = [];
+
+  add({ header, angular_velocity, linear_acceleration }: Imu): void {
+    this.readings.push({
+      stamp: toNanoseconds(header.stamp),
+      rate: fromVector3(angular_velocity),
+      force: fromVector3(linear_acceleration),
+    });
+  }
+
+  get count(): number {
+    return this.readings.length;
+  }
+
+  /** The instant its times are counted from. */
+  get origin(): bigint {
+    return this.readings[this.count - 1].stamp;
+  }
+
+  data(): ImuSample[] {
+    return this.readings.map(({ stamp, rate, force }) => ({ time: secondsBetween(this.origin, stamp), rate, force }));
+  }
+}
+
+/** A whole recording, as one calibration node kept it. */
+export interface Capture {
+  readonly reference: RigSensor;
+  /** All but the reference. */
+  readonly sensors: readonly RigSensor[];
+  lidar(sensor: RigSensor): LidarLog;
+  imu(sensor: RigSensor): ImuLog;
+}
+
+/** Every sensor's messages of one kind, with the sensor's token. */
+export const subscribeFamily = <Type extends TypeName>(
+  context: NodeContext<unknown>,
+  family: TopicFamily<Type>,
+): Observable<{ token: string; message: MessageTypes[Type] }> =>
+  context
+    .subscribeAll(family.type, (topic) => family.tokenIn(topic) !== undefined)
+    .pipe(map(({ topic, message }) => ({ token: family.tokenIn(topic) as string, message })));
+
+export function oneEach<Value>(create: () => Value): (token: string) => Value {
+  const values = new Map<string, Value>();
+  return (token) => values.get(token) ?? (values.set(token, create()).get(token) as Value);
+}
+
+/** Emits once, when every message that ingestion counted has arrived, in whatever order the topics came. */
+export const captureRecording = (context: NodeContext<CalibrationParameters>): Observable<Capture> =>
+  defer(() => {
+    const lidars = oneEach(() => new LidarLog(context.parameters.memory_per_lidar * 2 ** 20));
+    const imus = oneEach(() => new ImuLog());
+    const lidar = ({ name }: RigSensor) => lidars(topicToken(name));
+    const imu = ({ name }: RigSensor) => imus(topicToken(name));
+    let end: EventOf<'ingestion_ended'> | undefined;
+    const arrived = (sensor: RigSensor) =>
+      (sensor.kind === 'lidar' ? lidar : imu)(sensor).count >= (end?.counts[sensor.name] ?? 0);
+    return merge(
+      subscribeFamily(context, topics.points).pipe(
+        tap(({ token, message }) => lidars(token).addScan(fromScanMessage(message))),
+      ),
+      subscribeFamily(context, topics.sweep).pipe(tap(({ token, message }) => lidars(token).addSweep(message))),
+      subscribeFamily(context, topics.odometry).pipe(tap(({ token, message }) => lidars(token).addOdometry(message))),
+      subscribeFamily(context, topics.imu).pipe(tap(({ token, message }) => imus(token).add(message))),
+      eventsOf(context, 'ingestion_ended').pipe(tap((event) => (end = event))),
+    ).pipe(
+      map(() => end),
+      filter((event): event is EventOf<'ingestion_ended'> => event?.sensors.every(arrived) ?? false),
+      take(1),
+      map(({ reference, sensors }) => ({
+        reference: sensors.find(({ name }) => name === reference) as RigSensor,
+        sensors: sensors.filter(({ name }) => name !== reference),
+        lidar,
+        imu,
+      })),
+    );
+  });

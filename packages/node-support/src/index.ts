@@ -1,0 +1,4 @@
+export * from './backend';
+export * from './capture';
+export * from './parameters';
+export * from './sensor-result';

@@ -1,0 +1,83 @@
+import { sampleSurfaces, thinReturns, trackThrough, type LidarData, type Returns } from '@rigcal/estimation';
+import { interpolate, range, sum } from '@rigcal/geometry';
+import { fromPoseMessage, secondsBetween, toNanoseconds, type Odometry, type Path, type Scan } from '@rigcal/messages';
+
+/** More returns than this add time and no accuracy. */
+const RETURNS_PER_SCAN = 5000;
+const BYTES_PER_RETURN = 18;
+
+/** Both calibration nodes sample a scan alike, so in one process they share the work and the memory. */
+const samples = new WeakMap<Scan, Returns>();
+
+/** What is kept of one LiDAR's three topics, each of which has one message for each scan. */
+export class LidarLog {
+  private scans: { readonly stamp: bigint; readonly returns: Returns }[] = [];
+  private readonly sweeps: Path[] = [];
+  private readonly stds: number[][] = [];
+  private perScan = RETURNS_PER_SCAN;
+  private kept = 0;
+
+  constructor(private readonly budgetBytes: number) {}
+
+  addScan(scan: Scan): void {
+    const sampled = samples.get(scan) ?? sampleSurfaces(scan, RETURNS_PER_SCAN, this.scans.length);
+    samples.set(scan, sampled);
+    const returns = this.perScan < RETURNS_PER_SCAN ? thinReturns(sampled, this.perScan) : sampled;
+    this.scans.push({ stamp: scan.stamp, returns });
+    this.kept += returns.beams.length;
+    if (this.kept * BYTES_PER_RETURN <= this.budgetBytes) return;
+    this.perScan = Math.ceil(this.perScan / 2);
+    this.scans = this.scans.map((kept) => ({ ...kept, returns: thinReturns(kept.returns, this.perScan) }));
+    this.kept = sum(this.scans.map((kept) => kept.returns.beams.length));
+  }
+
+  addSweep(sweep: Path): void {
+    this.sweeps.push(sweep);
+  }
+
+  addOdometry({ pose }: Odometry): void {
+    this.stds.push(range(6).map((axis) => Math.sqrt(pose.covariance[7 * axis])));
+  }
+
+  /** The scans that all three topics have delivered. */
+  get count(): number {
+    return Math.min(this.scans.length, this.sweeps.length, this.stds.length);
+  }
+
+  /** The instant its times are counted from. */
+  get origin(): bigint {
+    return this.scans[this.scans.length - 1].stamp;
+  }
+
+  data(): LidarData {
+    const middles = this.sweeps.map(({ poses }) => {
+      const [first, last] = [poses[0], poses[poses.length - 1]];
+      const [from, to] = [first, last].map(({ header }) => secondsBetween(this.origin, toNanoseconds(header.stamp)));
+      return { time: (from + to) / 2, pose: interpolate(fromPoseMessage(first.pose), fromPoseMessage(last.pose), 0.5) };
+    });
+    const fixes = middles.map((middle, index) => ({ ...middle, stds: this.stds[index] }));
+    return {
+      returns: this.joinedReturns(),
+      fixes,
+      track: trackThrough(
+        middles.map(({ time }) => time),
+        middles.map(({ pose }) => pose),
+      ),
+    };
+  }
+
+  private joinedReturns(): Returns {
+    const joined = { points: new Float32Array(4 * this.kept), beams: new Uint16Array(this.kept) };
+    let count = 0;
+    this.scans.forEach(({ stamp, returns: { points, beams } }, index) => {
+      const start = secondsBetween(this.origin, stamp);
+      // A sweep of one pose is odometry's finding that it took no time.
+      const pace = this.sweeps[index].poses.length > 1 ? 1 : 0;
+      joined.points.set(points, 4 * count);
+      joined.beams.set(beams, count);
+      for (let at = 3; at < points.length; at += 4) joined.points[4 * count + at] = start + pace * points[at];
+      count += beams.length;
+    });
+    return joined;
+  }
+}

@@ -1,0 +1,61 @@
+import type { Estimate, Hint } from '@rigcal/estimation';
+import { AXES } from '@rigcal/evidence';
+import { range } from '@rigcal/geometry';
+import { publication, type Publication } from '@rigcal/graph';
+import { fromNanoseconds, toPoseMessage } from '@rigcal/messages';
+import { topics, type RigSensor } from '@rigcal/protocol';
+import type { SensorResult } from '@rigcal/report';
+
+type Named = Pick<RigSensor, 'name' | 'kind' | 'guess'>;
+
+/** Estimators count each sensor's time from its own origin. `originGap` is the reference's origin less the sensor's, in seconds. */
+export const hintFor = ({ guess }: Named, originGap: number): Hint => ({
+  mount: guess?.T_reference_sensor,
+  timeOffset: (guess?.time_offset ?? 0) - originGap,
+  fixed: guess?.fixed ?? [],
+});
+
+export function sensorResult({ name, kind, guess }: Named, estimate: Estimate, originGap: number): SensorResult {
+  const { verdict, reasons, calibration, axes, covariance, unobservable_directions, biases, movedAt, evidence } =
+    estimate;
+  const { translation, rotation } = calibration.mount;
+  const sign = rotation[3] < 0 ? -1 : 1;
+  const moved =
+    movedAt === undefined
+      ? []
+      : [
+          `It moved on its mount shortly before the last ${(-movedAt).toFixed(0)} s of the data. The result is its mount after that.`,
+        ];
+  return {
+    frame: name,
+    kind,
+    verdict,
+    reasons: [...reasons, ...moved],
+    T_reference_sensor: {
+      translation,
+      rotation: [sign * rotation[0], sign * rotation[1], sign * rotation[2], sign * rotation[3]],
+    },
+    time_offset: calibration.timeOffset + originGap,
+    ...(estimate.drifts && { time_drift: calibration.timeDrift }),
+    axes,
+    covariance,
+    unobservable_directions,
+    ...(guess && { guess: { T_reference_sensor: guess.T_reference_sensor, time_offset: guess.time_offset } }),
+    ...(biases && { imu: { gyro_bias: biases.gyro, accelerometer_bias: biases.accelerometer } }),
+    ...(movedAt !== undefined && { moved_before_end: -movedAt }),
+    evidence,
+  };
+}
+
+export function calibrationTopics(result: SensorResult, referenceFrame: string, stamp: bigint): Publication[] {
+  const covariance = range(36).map((at) => result.covariance[AXES.length * Math.floor(at / 6) + (at % 6)]);
+  const header = { stamp: fromNanoseconds(stamp), frame_id: referenceFrame };
+  return [
+    publication(topics.pose.of(result.frame), {
+      header,
+      pose: { pose: toPoseMessage(result.T_reference_sensor), covariance },
+    }),
+    publication(topics.timeOffset.of(result.frame), { data: result.time_offset }),
+    publication(topics.estimate.of(result.frame), { data: JSON.stringify(result) }),
+  ];
+}

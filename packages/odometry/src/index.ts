@@ -1,0 +1,2 @@
+export { Odometry } from './odometry';
+export type { Sweep, SweepMotion } from './sweep';

@@ -1,0 +1,66 @@
+import {
+  MOUNT_UNKNOWNS,
+  WEIGHTED_VARIANCE,
+  type Cloud,
+  type Compute,
+  type Gate,
+  type MatchSums,
+  type SurfaceMap,
+} from '@rigcal/compute';
+import { nudgeCalibration, type Calibration } from '@rigcal/estimation';
+import type { Block } from '@rigcal/evidence';
+import { solveVector } from '@rigcal/geometry';
+import { Matrix } from 'ml-matrix';
+import type { ReferenceMap } from './reference-map';
+
+/** The variance of a residual of full weight. */
+export const unitVariance = ({ squares, inliers }: MatchSums): number =>
+  Math.max(squares / Math.max(inliers, 1) / WEIGHTED_VARIANCE, 1e-10);
+
+export const blockOf = ({ hessian, gradient }: MatchSums, variance: number): Block => ({
+  information: Matrix.from1DArray(MOUNT_UNKNOWNS, MOUNT_UNKNOWNS, hessian).div(variance),
+  gradient: Array.from(gradient, (value) => value / variance),
+});
+
+export const gateFor = (map: SurfaceMap, cutoff: number): Gate => ({
+  cutoff,
+  reach: Math.min(map.radius, map.radius / 4 + cutoff),
+});
+
+/** Keeps one rough step within a few decimetres, degrees and hundredths of a second, and leaves the drift alone. */
+const DAMPING = [0.1, 0.1, 0.1, 0.03, 0.03, 0.03, 0.01, 1e-9].map((spread) => 1 / spread ** 2);
+
+export interface Descent {
+  readonly calibration: Calibration;
+  /** From before the last step. */
+  readonly sums: MatchSums;
+}
+
+export interface Stage {
+  readonly map: SurfaceMap;
+  readonly cutoffs: readonly number[];
+}
+
+/** Takes many starts down together, one Gauss-Newton step for each cutoff, each step a single batch. */
+export async function descend(
+  compute: Compute,
+  { path }: ReferenceMap,
+  returns: Cloud,
+  starts: readonly Calibration[],
+  { map, cutoffs }: Stage,
+): Promise<Descent[]> {
+  let calibrations = starts;
+  let sums: MatchSums[] = [];
+  for (const cutoff of cutoffs) {
+    const trials = calibrations.map((calibration) => ({ ...calibration, first: 0, count: returns.count }));
+    const found = (sums = await compute.matchMounts(map, returns, path, trials, gateFor(map, cutoff)));
+    calibrations = calibrations.map((calibration, index) => {
+      const { information, gradient } = blockOf(found[index], unitVariance(found[index]));
+      return nudgeCalibration(
+        calibration,
+        solveVector(information.add(Matrix.diag(DAMPING)), gradient).map((value) => -value),
+      );
+    });
+  }
+  return calibrations.map((calibration, index) => ({ calibration, sums: sums[index] }));
+}

@@ -1,0 +1,2 @@
+export { registerRig, type LidarRig } from './register-rig';
+export { snapshotData } from './snapshot';

@@ -1,0 +1,198 @@
+import {
+  addSums,
+  CUTOFF_STDS,
+  noiseOf,
+  WEIGHTED_VARIANCE,
+  type Cloud,
+  type Compute,
+  type MatchSums,
+} from '@rigcal/compute';
+import {
+  anchorTerms,
+  beamBlock,
+  BLOCKS,
+  calibrationError,
+  groupByKey,
+  nudgeCalibration,
+  pickReturns,
+  referenceTime,
+  spaceBlock,
+  timeBlock,
+} from '@rigcal/estimation';
+import type { Anchor, Calibration, Returns, Span } from '@rigcal/estimation';
+import { AXES, type Block, type Evidence, type Fit, type Grouping, type Score } from '@rigcal/evidence';
+import { clamp, compose, invertDefinite, range, solveVector, transform, vec3At, type Pose } from '@rigcal/geometry';
+import { Matrix } from 'ml-matrix';
+import { blockOf, gateFor, unitVariance } from './descend';
+import type { ReferenceMap } from './reference-map';
+
+const MOST_ROUNDS = 25;
+/** The fit stops when no axis moves by more than this share of its marginal std. */
+const SETTLED = 0.3;
+/** The cutoff stays between these, in voxels. */
+const CUTOFF = { least: 0.05, most: 1 };
+/** Returns are sorted into places by poses this many seconds apart, which is exact enough for that. */
+const POSE_STEP = 0.02;
+
+/** A run of returns that share their block in each grouping. */
+interface Cell {
+  readonly first: number;
+  readonly count: number;
+  readonly blocks: Readonly<Record<Grouping, number>>;
+}
+
+function sortIntoCells(
+  reference: ReferenceMap,
+  returns: Returns,
+  span: Span,
+  start: Calibration,
+): { sorted: Returns; cells: Cell[] } {
+  const poses = new Map<number, Pose>();
+  const poseNear = (time: number) => {
+    const tick = Math.round(time / POSE_STEP);
+    if (!poses.has(tick))
+      poses.set(tick, compose(reference.track.poseAt(referenceTime(start, tick * POSE_STEP)), start.mount));
+    return poses.get(tick) as Pose;
+  };
+  const keys = new Int32Array(returns.beams.length).map((_, index) => {
+    const time = returns.points[4 * index + 3];
+    const place = spaceBlock(...transform(poseNear(time), vec3At(returns.points, 4 * index)));
+    return (
+      ((reference.still ? 0 : timeBlock(time, span)) * BLOCKS.space + place) * BLOCKS.beam +
+      beamBlock(returns.beams[index])
+    );
+  });
+  const { order, starts } = groupByKey(keys, BLOCKS.time * BLOCKS.space * BLOCKS.beam);
+  const cells = range(starts.length - 1).map((key) => ({
+    first: starts[key],
+    count: starts[key + 1] - starts[key],
+    blocks: {
+      time: Math.floor(key / BLOCKS.beam / BLOCKS.space),
+      space: Math.floor(key / BLOCKS.beam) % BLOCKS.space,
+      beam: key % BLOCKS.beam,
+    },
+  }));
+  return { sorted: pickReturns(returns, order), cells: cells.filter(({ count }) => count > 0) };
+}
+
+/** One LiDAR's returns against the fine map. Every evaluation shares that map, and so its cached planes. */
+export class MapFit implements Disposable {
+  calibration: Calibration;
+  readonly rounds: Evidence['rounds'] = [];
+  private cutoff: number;
+  private readonly cloud: Cloud;
+  private readonly cells: Cell[];
+  /** The grouping that is held out. Nothing changes with time at a standstill. */
+  private readonly primary: Grouping;
+
+  constructor(
+    private readonly compute: Compute,
+    private readonly reference: ReferenceMap,
+    returns: Returns,
+    span: Span,
+    private readonly anchor: Anchor,
+  ) {
+    const { sorted, cells } = sortIntoCells(reference, returns, span, anchor.start);
+    this.cloud = compute.upload(sorted.points);
+    this.cells = cells;
+    this.calibration = anchor.start;
+    this.cutoff = (CUTOFF.most * reference.voxel) / 2;
+    this.primary = reference.still ? 'space' : 'time';
+  }
+
+  private match(
+    runs: readonly { first: number; count: number }[],
+    calibrations: readonly Calibration[],
+    cutoff = this.cutoff,
+  ): Promise<MatchSums[]> {
+    const { fine, path } = this.reference;
+    const trials = calibrations.flatMap((calibration) =>
+      runs.map(({ first, count }) => ({ ...calibration, first, count })),
+    );
+    return this.compute.matchMounts(fine, this.cloud, path, trials, gateFor(fine, cutoff));
+  }
+
+  /** Cells are sorted so that each block of the primary grouping is one run. */
+  private primaryRuns(blocks: readonly number[] = range(BLOCKS[this.primary])): { first: number; count: number }[] {
+    return blocks.map((block) => {
+      const cells = this.cells.filter((cell) => cell.blocks[this.primary] === block);
+      return { first: cells[0]?.first ?? 0, count: cells.reduce((total, { count }) => total + count, 0) };
+    });
+  }
+
+  private withPrior({ information, gradient }: Block): Block {
+    const terms = anchorTerms(this.calibration, this.anchor);
+    return {
+      information: Matrix.diag(terms.map(({ spread }) => 1 / spread ** 2)).add(information),
+      gradient: terms.map(({ strayed, spread }, i) => gradient[i] + strayed / spread ** 2),
+    };
+  }
+
+  /** Gauss-Newton, matching anew and reading the noise from the residuals at each step. */
+  async converge(): Promise<void> {
+    const { voxel } = this.reference;
+    for (let settled = false; !settled && this.rounds.length < MOST_ROUNDS;) {
+      const [sums] = await this.match([{ first: 0, count: this.cloud.count }], [this.calibration]);
+      if (sums.inliers === 0) return;
+      const { information, gradient } = this.withPrior(blockOf(sums, unitVariance(sums)));
+      const next = nudgeCalibration(
+        this.calibration,
+        solveVector(information, gradient).map((value) => -value),
+      );
+      const change = calibrationError(next, this.calibration).slice(0, AXES.length);
+      const cutoff = clamp(CUTOFF_STDS * noiseOf(sums), CUTOFF.least * voxel, CUTOFF.most * voxel);
+      const variances = invertDefinite(information).diag();
+      settled =
+        Math.abs(cutoff / this.cutoff - 1) < 0.1 &&
+        change.every((value, axis) => value ** 2 < SETTLED ** 2 * variances[axis]);
+      this.rounds.push({ change, noise: { plane: noiseOf(sums) } });
+      [this.calibration, this.cutoff] = [next, cutoff];
+    }
+  }
+
+  /** Each block of time, with a cutoff wide enough to keep the returns of a knocked sensor, and its share of close inliers. */
+  async overTime(): Promise<{ blocks: Block[]; inlierShares: number[] }> {
+    const [wide, close] = await Promise.all(
+      [2 * this.reference.voxel, this.cutoff].map((cutoff) =>
+        this.match(this.primaryRuns(), [this.calibration], cutoff),
+      ),
+    );
+    const variance = unitVariance(wide.reduce(addSums));
+    return {
+      blocks: wide.map((sums) => blockOf(sums, variance)),
+      inlierShares: close.map(({ inliers, matched }) => inliers / Math.max(matched, 1)),
+    };
+  }
+
+  async examine(): Promise<Fit & { total: MatchSums }> {
+    const byCell = await this.match(this.cells, [this.calibration]);
+    const total = byCell.reduce(addSums);
+    const variance = unitVariance(total);
+    const [nothing] = await this.match([{ first: 0, count: 0 }], [this.calibration]);
+    const blocksOver = (over: Grouping) =>
+      range(BLOCKS[over]).map((block) =>
+        blockOf(byCell.filter((_, cell) => this.cells[cell].blocks[over] === block).reduce(addSums, nothing), variance),
+      );
+    const groupings = (this.reference.still ? (['space', 'beam'] as const) : (['time', 'space', 'beam'] as const)).map(
+      (over) => ({ over, blocks: blocksOver(over) }),
+    );
+    const scoreOf = ({ count, inliers, support, squares }: MatchSums): Score => ({
+      chi2: (CUTOFF_STDS ** 2 / 3) * (count - support),
+      count,
+      inliers,
+      squares: squares / variance / WEIGHTED_VARIANCE,
+    });
+    const score: Fit['score'] = async (steps, blocks) => {
+      const sums = await this.match(
+        this.primaryRuns(blocks),
+        steps.map((step) => nudgeCalibration(this.calibration, step)),
+      );
+      return steps.map((_, step) => sums.slice(step * blocks.length, (step + 1) * blocks.length).map(scoreOf));
+    };
+    return { information: this.withPrior(blockOf(total, variance)).information, groupings, score, total };
+  }
+
+  [Symbol.dispose](): void {
+    this.cloud[Symbol.dispose]();
+  }
+}

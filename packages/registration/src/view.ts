@@ -1,0 +1,22 @@
+import { samplePath, type Compute } from '@rigcal/compute';
+import { filterReturns, motionBetween, thinReturns, type Returns, type Track } from '@rigcal/estimation';
+
+const PATH_STEP = 0.02;
+
+/** x, y, z and a weight of one, for the returns around one instant, in the sensor's frame at that instant. */
+export async function viewAround(
+  compute: Compute,
+  { returns, track }: { returns: Returns; track: Track },
+  time: number,
+  halfSpan: number,
+  most: number,
+): Promise<Float32Array> {
+  const [from, to] = [Math.max(time - halfSpan, track.from - 0.1), Math.min(time + halfSpan, track.to + 0.1)];
+  const near = filterReturns(returns, (index) => Math.abs(returns.points[4 * index + 3] - time) <= halfSpan);
+  using uploaded = compute.upload(thinReturns(near, most).points);
+  using placed = compute.deskew(
+    uploaded,
+    samplePath(from, to, PATH_STEP, (at) => motionBetween(track, time, at)),
+  );
+  return await compute.download(placed);
+}

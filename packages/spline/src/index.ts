@@ -1,0 +1,1 @@
+export { calibrateImus, type InertialResult, type InertialRig } from './calibrate-imus';
