@@ -1,8 +1,16 @@
+import { parse } from 'node:path';
 import { build } from 'esbuild';
 
+// node tools/build.js [OUT_DIR [FURTHER_ENTRY...]]
+const [outdir = 'dist', ...further] = process.argv.slice(2);
+
 await build({
-  entryPoints: { cli: 'apps/cli/src/main.ts', index: 'apps/cli/src/index.ts' },
-  outdir: process.argv[2] ?? 'dist',
+  entryPoints: {
+    cli: 'apps/cli/src/main.ts',
+    index: 'apps/cli/src/index.ts',
+    ...Object.fromEntries(further.map((path) => [parse(path).name, path])),
+  },
+  outdir,
   bundle: true,
   splitting: true,
   format: 'esm',

@@ -10,16 +10,23 @@ export interface Track extends Span {
   poseAt(time: number): Pose;
 }
 
+/** The index of the first of some rising times that is later than `time`, or their count. */
+export function firstAfter(times: readonly number[], time: number): number {
+  let low = 0;
+  for (let high = times.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (times[middle] <= time) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** Interpolates between poses at rising times, and carries the outermost motion on past the ends. */
 export function trackThrough(times: readonly number[], poses: readonly Pose[]): Track {
   const poseAt = (time: number): Pose => {
     if (times.length === 1) return poses[0];
-    let [low, high] = [0, times.length - 1];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if (times[middle] <= time) low = middle;
-      else high = middle;
-    }
+    const high = clamp(firstAfter(times, time), 1, times.length - 1);
+    const low = high - 1;
     return interpolate(poses[low], poses[high], clamp((time - times[low]) / (times[high] - times[low]), -2, 3));
   };
   return { from: times[0], to: times[times.length - 1], poseAt };

@@ -3,7 +3,8 @@ import type { Matrix } from 'ml-matrix';
 import { AXES, perAxis, type Axis, type Scales } from './axes';
 import { jackknifeStd, joinBlocks, stepWithout, type Block } from './blocks';
 import type { Evidence, Grouping } from './schema';
-import { CONTROL_STEP, UNINFORMED } from './thresholds';
+import { CONTROL_MARGIN, CONTROL_STEP, UNINFORMED } from './thresholds';
+import { controlMargin } from './uncertainty';
 
 /** How well one block's residuals fit, in units of the noise. */
 export interface Score {
@@ -28,7 +29,8 @@ export interface Fit {
 export type FitEvidence = Pick<Evidence, 'marginal_covariance' | 'jackknife' | 'holdout' | 'controls'>;
 
 const FEWEST_BLOCKS = 4;
-const isHeldOut = (block: number): boolean => block % 3 === 1;
+const FOLDS = 3;
+const HELD_OUT_FOLD = 1;
 
 function summarise(scores: readonly Score[]): Evidence['holdout']['training'] {
   const [count, inliers, squares] = (['count', 'inliers', 'squares'] as const).map((key) =>
@@ -52,38 +54,62 @@ export function jackknives({ information, groupings }: Pick<Fit, 'information' |
     .map(({ over, blocks }) => ({ over, blocks: blocks.length, std: jackknifeStd(information, blocks) }));
 }
 
-/** Covariance, jackknives, a fit without the held-out blocks, and its scores there beside those of known-bad controls. */
-export async function gatherEvidence(fit: Fit, limits: Scales, fixed: readonly Axis[]): Promise<FitEvidence> {
-  const covariance = invertDefinite(fit.information);
-  const [{ over, blocks }] = fit.groupings;
-  const heldOut = range(blocks.length).filter(isHeldOut);
-  const trained = stepWithout(fit.information, joinBlocks(heldOut.map((block) => blocks[block])));
+type Control = Evidence['controls'][number];
 
-  const limit = perAxis(limits);
-  const steps = limit.map((value) => CONTROL_STEP * value);
-  const tested = range(AXES.length).filter(
-    (axis) => !fixed.includes(AXES[axis]) && Math.sqrt(covariance.get(axis, axis)) <= UNINFORMED * limit[axis],
+/** The step to the estimate made without one fold of the blocks, and the blocks on each side. */
+function withoutFold({ information, groupings: [{ blocks }] }: Fit, fold: number) {
+  const [heldOut, training] = [true, false].map((held) =>
+    range(blocks.length).filter((block) => (block % FOLDS === fold) === held),
   );
-  const pushed = tested.flatMap((axis) =>
-    [1, -1].map((sign) => push(covariance, axis, steps).map((value, i) => trained[i] + sign * value)),
-  );
-  const [training] = await fit.score(
-    [trained],
-    range(blocks.length).filter((block) => !isHeldOut(block)),
-  );
-  const [baseline, ...controlScores] = await fit.score([trained, ...pushed], heldOut);
+  return { heldOut, training, trained: stepWithout(information, joinBlocks(heldOut.map((block) => blocks[block]))) };
+}
 
-  const rises = controlScores.map((scores) => scores.map(({ chi2 }, block) => chi2 - baseline[block].chi2));
-  const controls = tested.map((axis, index) => {
+/** Adds to each control how the fold's held-out blocks score its push. */
+async function scoreControls(
+  fit: Fit,
+  fold: number,
+  controls: readonly Control[],
+  pushOf: (axis: Axis) => number[],
+): Promise<Control[]> {
+  const { trained, heldOut } = withoutFold(fit, fold);
+  const pushed = controls.flatMap(({ axis }) =>
+    [1, -1].map((sign) => pushOf(axis).map((value, i) => trained[i] + sign * value)),
+  );
+  const [baseline, ...scores] = await fit.score([trained, ...pushed], heldOut);
+  const rises = scores.map((blocks) => blocks.map(({ chi2 }, block) => chi2 - baseline[block].chi2));
+  return controls.map((control, index) => {
     const [forward, backward] = rises.slice(2 * index);
     // A true rise is the same both ways, so the difference between them shows the part that is chance.
-    const scatter = Math.hypot(...forward.map((rise, block) => (rise - backward[block]) / 2));
-    return { axis: AXES[axis], step: steps[axis], forward: sum(forward), backward: sum(backward), scatter };
+    const scatter = Math.hypot(control.scatter, ...forward.map((rise, block) => (rise - backward[block]) / 2));
+    return { ...control, forward: control.forward + sum(forward), backward: control.backward + sum(backward), scatter };
   });
+}
+
+/** All that tells about an axis may lie in a few blocks, so a control that is not plain on one fold is tried on all. */
+async function runControls(fit: Fit, covariance: Matrix, limits: Scales, fixed: readonly Axis[]): Promise<Control[]> {
+  const limit = perAxis(limits);
+  const steps = limit.map((value) => CONTROL_STEP * value);
+  const pushOf = (axis: Axis) => push(covariance, AXES.indexOf(axis), steps);
+  const blank = AXES.map((axis, index) => ({ axis, step: steps[index], forward: 0, backward: 0, scatter: 0 })).filter(
+    ({ axis }, index) => !fixed.includes(axis) && Math.sqrt(covariance.get(index, index)) <= UNINFORMED * limit[index],
+  );
+  const first = await scoreControls(fit, HELD_OUT_FOLD, blank, pushOf);
+  let doubtful = first.filter((control) => controlMargin(control) < 2 * CONTROL_MARGIN);
+  for (const fold of range(FOLDS)) {
+    if (fold !== HELD_OUT_FOLD && doubtful.length > 0) doubtful = await scoreControls(fit, fold, doubtful, pushOf);
+  }
+  return first.map((control) => doubtful.find(({ axis }) => axis === control.axis) ?? control);
+}
+
+/** Covariance, jackknives, a fit without the held-out blocks, its score there, and known-bad controls. */
+export async function gatherEvidence(fit: Fit, limits: Scales, fixed: readonly Axis[]): Promise<FitEvidence> {
+  const covariance = invertDefinite(fit.information);
+  const { trained, training, heldOut } = withoutFold(fit, HELD_OUT_FOLD);
+  const [[seen], [unseen]] = [await fit.score([trained], training), await fit.score([trained], heldOut)];
   return {
     marginal_covariance: covariance.subMatrix(0, AXES.length - 1, 0, AXES.length - 1).to1DArray(),
     jackknife: jackknives(fit),
-    holdout: { over, training: summarise(training), held_out: summarise(baseline) },
-    controls,
+    holdout: { over: fit.groupings[0].over, training: summarise(seen), held_out: summarise(unseen) },
+    controls: await runControls(fit, covariance, limits, fixed),
   };
 }

@@ -6,6 +6,10 @@ import { CONTROL_MARGIN, UNINFORMED } from './thresholds';
 
 const square = (values: readonly number[]): Matrix => Matrix.from1DArray(AXES.length, AXES.length, values);
 
+/** How far a control's rise stands out of chance. */
+export const controlMargin = ({ forward, backward, scatter }: Evidence['controls'][number]): number =>
+  Math.min(forward, backward) > 0 ? (forward + backward) / 2 / scatter : 0;
+
 /** Each axis takes the largest of its marginal and jackknife stds, and keeps its correlations. */
 function widened({ marginal_covariance, inherited_covariance, jackknife }: Evidence): Matrix {
   const marginal = square(marginal_covariance);
@@ -22,8 +26,9 @@ function widened({ marginal_covariance, inherited_covariance, jackknife }: Evide
  */
 export function reportedCovariance(evidence: Evidence): Matrix {
   const covariance = widened(evidence);
-  for (const { axis, step, forward, backward, scatter } of evidence.controls) {
-    const margin = Math.min(forward, backward) > 0 ? (forward + backward) / 2 / scatter : 0;
+  for (const control of evidence.controls) {
+    const { axis, step } = control;
+    const margin = controlMargin(control);
     if (margin >= CONTROL_MARGIN) continue;
     const index = AXES.indexOf(axis);
     const variance = covariance.get(index, index);

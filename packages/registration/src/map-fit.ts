@@ -176,9 +176,11 @@ export class MapFit implements Disposable {
     const groupings = (this.reference.still ? (['space', 'beam'] as const) : (['time', 'space', 'beam'] as const)).map(
       (over) => ({ over, blocks: blocksOver(over) }),
     );
-    const scoreOf = ({ count, inliers, support, squares }: MatchSums): Score => ({
-      chi2: (CUTOFF_STDS ** 2 / 3) * (count - support),
-      count,
+    // A return beyond the map scores as the typical one on it, or sliding over the map's edge would pass for evidence.
+    const typical = total.support / Math.max(total.matched, 1);
+    const scoreOf = ({ count, matched, inliers, support, squares }: MatchSums): Score => ({
+      chi2: (CUTOFF_STDS ** 2 / 3) * (count - support - typical * (count - matched)),
+      count: matched,
       inliers,
       squares: squares / variance / WEIGHTED_VARIANCE,
     });

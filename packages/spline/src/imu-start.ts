@@ -1,6 +1,7 @@
 import {
   alignMotions,
   centred,
+  firstAfter,
   motionBetween,
   searchClock,
   presumedOffset,
@@ -81,8 +82,12 @@ export function startImu(reference: Track, samples: readonly ImuSample[], hint: 
     from: Math.max(gyro.from, reference.from - timeOffset),
     to: Math.min(gyro.to, reference.to - timeOffset),
   };
+  const times = samples.map(({ time }) => time);
   const windows = timesWithin(shared, STEP, HALF_SPAN)
-    .map((time) => ({ time, window: samples.filter((sample) => Math.abs(sample.time - time) < HALF_SPAN) }))
+    .map((time) => ({
+      time,
+      window: samples.slice(firstAfter(times, time - HALF_SPAN), firstAfter(times, time + HALF_SPAN)),
+    }))
     .filter(
       ({ time, window }) =>
         window.length > 2 && Math.min(time - window[0].time, window[window.length - 1].time - time) > HALF_SPAN / 2,
@@ -102,12 +107,13 @@ export function startImu(reference: Track, samples: readonly ImuSample[], hint: 
 
   const gyroBias = meanVector(turns.map((pair) => subtract(pair.sensor, rotate(conjugate(rotation), pair.reference))));
   const bias = [...gyroBias, ...rotate(conjugate(rotation), vec3At(unknowns, 6))];
-  const biasSpan = -gyro.from;
   return {
     calibration: { mount: { rotation, translation: vec3At(unknowns) }, timeOffset, timeDrift: 0 },
     gravity: scale(normalize(vec3At(unknowns, 3)), GRAVITY.strength),
     scales: range(6).map(() => 0),
-    biases: range(clamp(Math.round(biasSpan / SECONDS_PER_BIAS_KNOT) + 1, 2, MOST_BIAS_KNOTS)).map(() => bias),
-    biasSpan,
+    biases: range(clamp(Math.round((shared.to - shared.from) / SECONDS_PER_BIAS_KNOT) + 1, 2, MOST_BIAS_KNOTS)).map(
+      () => bias,
+    ),
+    biasSpan: shared,
   };
 }

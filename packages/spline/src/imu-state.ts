@@ -1,4 +1,11 @@
-import { anchorTerms, CALIBRATION_UNKNOWNS, nudgeCalibration, type Anchor, type Calibration } from '@rigcal/estimation';
+import {
+  anchorTerms,
+  CALIBRATION_UNKNOWNS,
+  nudgeCalibration,
+  type Anchor,
+  type Calibration,
+  type Span,
+} from '@rigcal/estimation';
 import { add, norm, vec3At, type Vec3 } from '@rigcal/geometry';
 import type { Rows } from './rows';
 
@@ -16,9 +23,9 @@ export interface ImuState {
   readonly gravity: Vec3;
   /** reading = (1 + scale) · truth + bias */
   readonly scales: readonly number[];
-  /** At even times from `biasSpan` seconds before the end of the data to its end, and linear between. */
+  /** At even times across `biasSpan`, and linear between. */
   readonly biases: readonly (readonly number[])[];
-  readonly biasSpan: number;
+  readonly biasSpan: Span;
 }
 
 /** Where each part lies among an IMU's unknowns. */
@@ -39,7 +46,7 @@ export const nudgeImu = (state: ImuState, step: Float64Array): ImuState => ({
 });
 
 export function biasKnot({ biases, biasSpan }: ImuState, time: number): { knot: number; fraction: number } {
-  const position = (1 + time / biasSpan) * (biases.length - 1);
+  const position = ((time - biasSpan.from) / (biasSpan.to - biasSpan.from)) * (biases.length - 1);
   const knot = Math.max(0, Math.min(Math.floor(position), biases.length - 2));
   return { knot, fraction: position - knot };
 }
@@ -55,7 +62,7 @@ export function addImuPriors(rows: Rows, state: ImuState, anchor: Anchor, column
   rows.begin(strength - GRAVITY.strength, GRAVITY.spread);
   state.gravity.forEach((component, k) => rows.put(column + LAYOUT.gravity + k, component / strength));
   state.scales.forEach((value, k) => tie(LAYOUT.scales + k, value, SCALE_SPREAD));
-  const interval = state.biasSpan / (state.biases.length - 1);
+  const interval = (state.biasSpan.to - state.biasSpan.from) / (state.biases.length - 1);
   state.biases.forEach((bias, knot) =>
     bias.forEach((value, k) => {
       const [offset, kind] = [LAYOUT.biases + 6 * knot + k, Math.floor(k / 3)];

@@ -1,0 +1,49 @@
+import { writeFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { parseArgs } from 'node:util';
+import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
+import { once } from 'node:events';
+import { range } from '@rigcal/geometry';
+import { randomRig } from '@rigcal/sim';
+import { lastValueFrom, mergeMap, from, tap, toArray } from 'rxjs';
+import { coverage } from './coverage';
+import { tryRig, type RigTrial } from './rig-trial';
+
+/** Simulation is synchronous, so each rig gets a thread. */
+async function tryInThread(seed: number, backend: string): Promise<RigTrial> {
+  const [trial] = await once(new Worker(new URL(import.meta.url), { workerData: { seed, backend } }), 'message');
+  return trial;
+}
+
+function describe({ seed, scene, motion, seconds, sensors }: RigTrial): string {
+  const worst = (axes: RigTrial['sensors'][number]['axes']) =>
+    Math.max(0, ...axes.map(({ error, std }) => Math.abs(error) / std));
+  const each = sensors.map(({ frame, verdict, axes }) => `${frame} ${verdict} (${worst(axes).toFixed(1)} stds)`);
+  return `seed ${seed}, ${motion} in a ${scene}, ${seconds.toFixed(1)} s: ${each.join(', ')}`;
+}
+
+async function main(): Promise<void> {
+  const text = (value: string | number) => ({ type: 'string', default: String(value) }) as const;
+  const { values } = parseArgs({
+    options: {
+      first: text(1),
+      count: text(100),
+      jobs: text(availableParallelism()),
+      backend: text('auto'),
+      out: { type: 'string' },
+    },
+  });
+  const seeds = range(Number(values.count)).map((index) => Number(values.first) + index);
+  const trials = await lastValueFrom(
+    from(seeds).pipe(
+      mergeMap((seed) => tryInThread(seed, values.backend), Number(values.jobs)),
+      tap((trial) => console.log(describe(trial))),
+      toArray(),
+    ),
+  );
+  console.table(coverage(trials));
+  if (values.out) await writeFile(values.out, JSON.stringify(trials.sort((a, b) => a.seed - b.seed)));
+}
+
+if (isMainThread) await main();
+else parentPort?.postMessage(await tryRig(randomRig(workerData.seed), workerData.backend));
