@@ -3,7 +3,10 @@ export default {
   modulePathIgnorePatterns: ['<rootDir>/(\\.cache|\\.nx|dist)/'],
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts', '.wgsl'],
-  moduleNameMapper: { '^@rigcal/(.*)$': ['<rootDir>/packages/$1/src/index.ts', '<rootDir>/apps/$1/src/index.ts'] },
+  moduleNameMapper: {
+    '^@rigcal/(.*)/testing$': '<rootDir>/packages/$1/src/testing/index.ts',
+    '^@rigcal/(.*)$': ['<rootDir>/packages/$1/src/index.ts', '<rootDir>/apps/$1/src/index.ts'],
+  },
   transform: {
     '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022', parser: { syntax: 'typescript' } } }],
     '\\.wgsl$': '<rootDir>/tools/jest-wgsl.js',

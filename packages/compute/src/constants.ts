@@ -22,5 +22,7 @@ export const CUTOFF_STDS = 4.685;
 export const CELL_HASH_Y = 0x3779b1a7;
 export const CELL_HASH_Z = 0x5bd1e995;
 export const MIN_BUCKETS = 4096;
+/** Scatters the hashes of neighbouring voxels over a table that is probed slot by slot. */
+export const SLOT_HASH = 0x9e3779b1;
 
 export const bucketsFor = (points: number): number => Math.max(MIN_BUCKETS, 2 ** Math.ceil(Math.log2(2 * points)));

@@ -1,5 +1,5 @@
 import type { Ball } from '../compute';
-import { bucketsFor, CELL_HASH_Y, CELL_HASH_Z, MAX_VOXEL_WEIGHT } from '../constants';
+import { bucketsFor, CELL_HASH_Y, CELL_HASH_Z, MAX_VOXEL_WEIGHT, SLOT_HASH } from '../constants';
 
 const { floor, fround, imul, min } = Math;
 
@@ -29,7 +29,7 @@ class VoxelTable {
     const x = floor(fround(px * perMetre)) | 0;
     const y = floor(fround(py * perMetre)) | 0;
     const z = floor(fround(pz * perMetre)) | 0;
-    const hash = imul(x + imul(y, CELL_HASH_Y) + imul(z, CELL_HASH_Z), 0x9e3779b1);
+    const hash = imul(x + imul(y, CELL_HASH_Y) + imul(z, CELL_HASH_Z), SLOT_HASH);
     for (let slot = (hash ^ (hash >>> 15)) & mask; ; slot = (slot + 1) & mask) {
       const found = slots[slot];
       if (found < 0) {

@@ -1,0 +1,17 @@
+import type { Cloud } from '../compute';
+import type { Lease } from './pool';
+
+export const POINT_BYTES = 16;
+
+export class DeviceCloud implements Cloud {
+  constructor(
+    readonly points: Lease,
+    readonly count: number,
+  ) {}
+
+  [Symbol.dispose](): void {
+    this.points[Symbol.dispose]();
+  }
+}
+
+export const pointsOf = (cloud: Cloud): Lease => (cloud as DeviceCloud).points;

@@ -1,0 +1,54 @@
+// Neighbours in a map. The shader's parameters give the grid's `mask`, `radius` and `perMetre`.
+
+@group(0) @binding(0) var<storage, read> buckets: array<vec2u>;
+@group(0) @binding(1) var<storage, read> sorted: array<MapPoint>;
+@group(0) @binding(2) var<storage, read_write> planes: array<LocalPlane>;
+
+struct Neighbour {
+  squaredDistance: f32,
+  index: u32,
+  slot: u32,
+}
+
+var<private> found: array<Neighbour, NEIGHBOURS>;
+
+fn precedes(a: Neighbour, b: Neighbour) -> bool {
+  return (a.squaredDistance < b.squaredDistance) | ((a.squaredDistance == b.squaredDistance) & (a.index < b.index));
+}
+
+// Fills `found` with the points nearest the query and closer than `reach`, nearest first and the lowest of equals
+// first. Returns how many there are.
+fn search(query: vec3f, reach: f32, wanted: u32) -> u32 {
+  let home = cellOf(query, params.perMetre);
+  let within = query * params.perMetre - vec3f(home);
+  let nearSide = select(vec3i(1), vec3i(-1), within < vec3f(0.5));
+  let nearGap = min(within, 1 - within) * params.radius;
+  var count = 0u;
+  var bound = Neighbour(reach * reach, 0, 0);
+  // Along each axis the query's own cell comes first and then the nearer one, so the bound soon rules the rest out.
+  for (var cell = 0; cell < 27; cell++) {
+    let order = vec3i(cell % 3, cell / 3 % 3, cell / 9);
+    let isFar = order == vec3i(2);
+    let side = select(order, vec3i(-1), isFar);
+    let gap = select(vec3f(order) * nearGap, params.radius - nearGap, isFar);
+    if dot(gap, gap) > bound.squaredDistance { continue; }
+    let bucket = buckets[hashOf(home + side * nearSide) & params.mask];
+    for (var slot = bucket.x; slot < bucket.y; slot++) {
+      let point = sorted[slot];
+      let d = point.position - query;
+      let candidate = Neighbour(fma(d.x, d.x, fma(d.y, d.y, d.z * d.z)), point.index, slot);
+      if !precedes(candidate, bound) { continue; }
+      count = min(count + 1, wanted);
+      var to = count - 1;
+      for (; to > 0 && precedes(candidate, found[to - 1]); to--) { found[to] = found[to - 1]; }
+      found[to] = candidate;
+      if count == wanted { bound = found[wanted - 1]; }
+    }
+  }
+  return count;
+}
+
+// Position and weight of one of the neighbours found.
+fn neighbour(n: u32) -> vec4f {
+  return vec4f(sorted[found[n].slot].position, planes[found[n].slot].weight);
+}

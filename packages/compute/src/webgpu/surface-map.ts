@@ -1,0 +1,87 @@
+import { Scatter } from '@rigcal/geometry';
+import type { Cloud, SurfaceMap } from '../compute';
+import { bucketsFor, NEIGHBOURS } from '../constants';
+import { LOCAL_PLANE_STRIDE, settlePlane } from '../local-plane';
+import { pointsOf } from './cloud';
+import type { Gpu } from './gpu';
+import { GROUP, PLANAR, ROUGH } from './layout';
+import type { Lease } from './pool';
+
+const [BUCKET_BYTES, MAP_POINT_BYTES, LOCAL_PLANE_BYTES] = [8, 16, 32];
+/** In words, as `Cases` and `Case` in repair.wgsl. */
+const FIRST_CASE = 4;
+const CASE = { slot: 3, plane: 4, state: 9, count: 10, neighbours: 12, stride: 12 + 4 * NEIGHBOURS };
+const MAX_CASES = 16384;
+
+/** Fills in the plane and the state of one case. */
+function settle(floats: Float32Array, words: Uint32Array, at: number): void {
+  const scatter = new Scatter();
+  for (let n = 0; n < words[at + CASE.count]; n++) {
+    const from = at + CASE.neighbours + 4 * n;
+    const [x, y, z] = [0, 1, 2].map((k) => floats[from + k] - floats[at + k]);
+    scatter.add(x, y, z, floats[from + 3]);
+  }
+  const plane = new Float64Array(LOCAL_PLANE_STRIDE);
+  words[at + CASE.state] = settlePlane(scatter, plane, 0) ? PLANAR : ROUGH;
+  floats.set(plane, at + CASE.plane);
+}
+
+export class DeviceSurfaceMap implements SurfaceMap {
+  readonly params;
+
+  private constructor(
+    private readonly gpu: Gpu,
+    readonly cloud: Cloud,
+    readonly radius: number,
+    readonly buffers: Readonly<Record<'buckets' | 'sorted' | 'planes', Lease>>,
+    /** Overlapping calls may settle the same slot, which counts as one repair. */
+    private readonly repaired = new Set<number>(),
+  ) {
+    this.params = { count: cloud.count, mask: bucketsFor(cloud.count) - 1, radius, perMetre: 1 / radius };
+  }
+
+  static build(gpu: Gpu, cloud: Cloud, radius: number): DeviceSurfaceMap {
+    const { count } = cloud;
+    const bucketCount = bucketsFor(count);
+    const map = new DeviceSurfaceMap(gpu, cloud, radius, {
+      planes: gpu.take(LOCAL_PLANE_BYTES * count),
+      buckets: gpu.take(BUCKET_BYTES * bucketCount, BUCKET_BYTES * bucketCount),
+      sorted: gpu.take(MAP_POINT_BYTES * count),
+    });
+    using reserved = gpu.take(4, 4);
+    const kernels = { measure: count / GROUP, reserve: bucketCount / GROUP, fill: count / GROUP };
+    gpu.run('grid', { ...map.buffers, points: pointsOf(cloud), reserved }, map.params, kernels);
+    return map;
+  }
+
+  /** The same map, which stays on the device until both are disposed. */
+  share(): DeviceSurfaceMap {
+    const { buckets, sorted, planes } = this.buffers;
+    const buffers = { buckets: buckets.share(), sorted: sorted.share(), planes: planes.share() };
+    return new DeviceSurfaceMap(this.gpu, this.cloud, this.radius, buffers, this.repaired);
+  }
+
+  /** Settles in float64 up to `expected` of the planes that f32 left undecided. */
+  async repair(expected: number): Promise<void> {
+    const { gpu, buffers, repaired } = this;
+    const capacity = Math.min(expected, MAX_CASES);
+    const params = { ...this.params, capacity };
+    const bytes = 4 * (FIRST_CASE + CASE.stride * capacity);
+    using cases = gpu.take(bytes, 4);
+    gpu.run('repair', { ...buffers, cases }, params, { collect: params.count / GROUP });
+    const floats = new Float32Array(await gpu.read(cases, bytes));
+    const words = new Uint32Array(floats.buffer);
+    const known = repaired.size;
+    for (let n = 0, at = FIRST_CASE; n < Math.min(words[0], capacity); n++, at += CASE.stride) {
+      settle(floats, words, at);
+      repaired.add(words[at + CASE.slot]);
+    }
+    gpu.counters.normals_repaired += repaired.size - known;
+    using settled = gpu.upload(words);
+    gpu.run('repair', { ...buffers, cases: settled }, params, { apply: capacity / GROUP });
+  }
+
+  [Symbol.dispose](): void {
+    for (const lease of Object.values(this.buffers)) lease[Symbol.dispose]();
+  }
+}

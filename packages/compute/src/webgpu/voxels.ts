@@ -1,0 +1,51 @@
+import type { Ball, Cloud } from '../compute';
+import { bucketsFor } from '../constants';
+import { DeviceCloud, POINT_BYTES, pointsOf } from './cloud';
+import type { Gpu } from './gpu';
+import { GROUP } from './layout';
+import type { Lease } from './pool';
+
+const MOMENTS_BYTES = 28;
+/** As good as infinite, with a square that f32 can hold. */
+const MAX_RADIUS = 1e19;
+
+/** The centroid of each voxel within a ball or, given no ball, the first point of each voxel. */
+async function filter(gpu: Gpu, points: Lease, count: number, voxel: number, within?: Ball): Promise<Cloud> {
+  if (count === 0) return new DeviceCloud(gpu.take(0), 0);
+  const [slotCount, groups] = [bucketsFor(count), Math.ceil(count / GROUP)];
+  const momentsBytes = within ? MOMENTS_BYTES * count : 0;
+  using moments = gpu.take(momentsBytes, momentsBytes);
+  using slots = gpu.take(4 * slotCount, 4 * slotCount);
+  using slotOf = gpu.take(4 * count);
+  using tally = gpu.take(4 + 4 * groups);
+  using kept = gpu.take(POINT_BYTES * count);
+  const [centreX, centreY, centreZ] = within?.centre ?? [0, 0, 0];
+  const radius = Math.min(within?.radius ?? Infinity, MAX_RADIUS);
+  gpu.run(
+    'voxels',
+    { points, slots, slotOf, moments, tally, kept },
+    { count, mask: slotCount - 1, perMetre: 1 / voxel, centreX, centreY, centreZ, radius },
+    within
+      ? { claim: groups, countFirsts: groups, addMoments: groups, keepCentroids: groups }
+      : { claim: groups, countFirsts: groups, keepFirsts: groups },
+  );
+  const [total] = new Uint32Array(await gpu.read(tally, 4));
+  if (gpu.storage.sizeFor(POINT_BYTES * total) === kept.block.size) return new DeviceCloud(kept.share(), total);
+  // A result may be kept for long, so it should not tie up room for every point that went in.
+  const fitted = gpu.take(POINT_BYTES * total);
+  gpu.copy(kept, fitted, POINT_BYTES * total);
+  return new DeviceCloud(fitted, total);
+}
+
+export const thin = async (gpu: Gpu, cloud: Cloud, voxel: number): Promise<Cloud> =>
+  filter(gpu, pointsOf(cloud), cloud.count, voxel);
+
+export async function merge(gpu: Gpu, clouds: readonly Cloud[], voxel: number, within: Ball): Promise<Cloud> {
+  using joined = gpu.take(POINT_BYTES * clouds.reduce((total, { count }) => total + count, 0));
+  let count = 0;
+  for (const cloud of clouds) {
+    gpu.copy(pointsOf(cloud), joined, POINT_BYTES * cloud.count, POINT_BYTES * count);
+    count += cloud.count;
+  }
+  return await filter(gpu, joined, count, voxel, within);
+}
