@@ -25,13 +25,10 @@ registerSchema(program);
 async function explain(error: unknown): Promise<number> {
   // Commander has said its piece already.
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
-  const [{ InputError }, { printable }] = await Promise.all([import('@rigcal/messages'), import('@rigcal/report')]);
-  if (error instanceof InputError) {
-    console.error(`error: ${printable(error.message)}`);
-    return EXIT.badInput;
-  }
-  console.error(error);
-  return EXIT.fault;
+  const { name, message } = Object(error) as Error;
+  if (name !== 'InputError' && name !== 'StallError') console.error(error);
+  else console.error(`error: ${(await import('@rigcal/report')).printable(message)}`);
+  return name === 'InputError' ? EXIT.badInput : EXIT.fault;
 }
 
 async function abort(error: unknown): Promise<void> {

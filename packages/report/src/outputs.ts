@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rmdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { InputError } from '@rigcal/messages';
 import writeFileAtomic from 'write-file-atomic';
 import { serializeResult } from './result-file';
@@ -18,10 +19,19 @@ async function writing(path: string, work: () => Promise<unknown>): Promise<void
   }
 }
 
+/** Node's own recursive mkdir never returns where a folder exists but takes no children, as a deleted one does. */
+async function makeFolder(path: string): Promise<void> {
+  const parent = dirname(path);
+  if (parent !== path && !existsSync(parent)) await makeFolder(parent);
+  await mkdir(path).catch((error: unknown) => {
+    if (!existsSync(path)) throw error;
+  });
+}
+
 /** Creates the folder and tries it out, so that no work is spent on an answer that could not be kept. */
 export const prepareOutput = (directory: string): Promise<void> =>
   writing(directory, async () => {
-    await mkdir(directory, { recursive: true });
+    await makeFolder(directory);
     await rmdir(await mkdtemp(join(directory, '.rigcal-')));
   });
 
@@ -29,7 +39,7 @@ export const prepareOutput = (directory: string): Promise<void> =>
 export async function writeOutput(directory: string, name: string, text: string): Promise<string> {
   const path = join(directory, name);
   await writing(path, async () => {
-    await mkdir(directory, { recursive: true });
+    await makeFolder(directory);
     await writeFileAtomic(path, text);
   });
   return path;

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { InputError } from '@rigcal/messages';
+import { InputError, reading } from '@rigcal/messages';
 import { z } from 'zod';
 import { resultSchema, type Result } from './result-schema';
 
@@ -7,12 +7,10 @@ export const serializeResult = (result: Result): string => `${JSON.stringify(res
 
 export const parseResult = (json: string): Result => resultSchema.parse(JSON.parse(json));
 
-export async function readResult(path: string): Promise<Result> {
-  try {
-    return parseResult(new TextDecoder().decode(await readFile(path)));
-  } catch (error) {
-    const [issue] = error instanceof z.ZodError ? error.issues : [];
-    const cause = issue ? `${z.core.toDotPath(issue.path)}: ${issue.message}` : (error as Error).message;
-    throw new InputError(`${path}: cannot be read as a rigcal result: ${cause}`);
-  }
-}
+export const readResult = (path: string): Promise<Result> =>
+  reading(path, async () => {
+    const { data, error } = resultSchema.safeParse(JSON.parse(new TextDecoder().decode(await readFile(path))));
+    if (!error) return data;
+    const [issue] = error.issues;
+    throw new InputError(`is not a rigcal result: ${z.core.toDotPath(issue.path)}: ${issue.message}`);
+  });

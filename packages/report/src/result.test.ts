@@ -54,7 +54,7 @@ it('reads a result saved again with a byte-order mark and CRLF', async () => {
 });
 
 it.each([
-  ['cut short', (text) => text.slice(0, 100), /a.json: cannot be read as a rigcal result/],
+  ['cut short', (text) => text.slice(0, 100), /a.json: .*JSON/],
   ['of a later version', (text) => text.replace('"version": 1', '"version": 2'), /version: .*expected 1/],
   ['with a field missing', (text) => text.replace('"time_offset"', '"offset"'), /sensors\[0\].time_offset/],
 ])('names the fault in a result %s', async (_, damage, message) => {

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { InputError } from '@rigcal/messages';
+import { causeOf, InputError } from '@rigcal/messages';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type ScalarTag } from 'yaml';
 
 const MAX_BYTES = 2 ** 20;
@@ -40,7 +40,7 @@ export function parseYaml(text: string, origin: string): YamlFile {
   try {
     return { content: document.toJS(), locate };
   } catch (error) {
-    throw new InputError(`${origin}: not valid YAML: ${(error as Error).message}`);
+    throw new InputError(`${origin}: not valid YAML: ${causeOf(error)}`);
   }
 }
 
@@ -48,7 +48,7 @@ function readText(path: string): string {
   try {
     if (statSync(path).size <= MAX_BYTES) return readFileSync(path, 'utf8');
   } catch (error) {
-    throw new InputError(`${path}: cannot be read: ${(error as Error).message}`);
+    throw new InputError(`${path}: ${causeOf(error)}`);
   }
   throw new InputError(`${path}: larger than 1 MiB, the limit for launch and parameter files`);
 }

@@ -111,7 +111,7 @@ it.each([
   ['two nodes of one name', launch(player(), player()), /:3: a second node is named \/player/],
   ['a parameter with no value', launch(player('param: [name: bag]')), /a param takes/],
   ['a file that includes itself', launch('include: { file: $(filename) }'), /deeper than 16/],
-  ['a missing include', launch('include: { file: $(dirname)/gone.yaml }'), /gone.yaml: cannot be read/],
+  ['a missing include', launch('include: { file: $(dirname)/gone.yaml }'), /gone.yaml: no such file/],
   ['a Python include', launch('include: { file: a.launch.py }'), /only YAML/],
   ['tabs as indentation', 'launch:\n\t- arg: {}', /main.yaml:2: not valid YAML: Tabs/],
   ['an empty file', '', /main.yaml: /],
