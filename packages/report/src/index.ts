@@ -5,3 +5,5 @@ export * from './outputs';
 export * from './result-file';
 export * from './result-schema';
 export * from './table';
+export { bareFrame, framesIn, guessFor, guessFromTransforms, type Guess, type SensorGuess } from './guess';
+export * from './guess-file';
