@@ -21,6 +21,9 @@ const sensorSchema = z.object({
 });
 export type RigSensor = z.infer<typeof sensorSchema>;
 
+/** How many of a LiDAR's clouds ingestion looks at to infer its conventions. */
+export const OPENING_CLOUDS = 10;
+
 const rig = { reference: z.string(), sensors: z.array(sensorSchema) };
 
 const eventSchema = z.discriminatedUnion('event', [
@@ -28,7 +31,15 @@ const eventSchema = z.discriminatedUnion('event', [
   z.object({
     event: z.literal('bag_opened'),
     path: z.string(),
-    topics: z.array(z.object({ name: z.string(), type: z.string(), frame_id: z.string().optional() })),
+    topics: z.array(
+      z.object({
+        name: z.string(),
+        type: z.string(),
+        frame_id: z.string().optional(),
+        /** How many of its messages come early enough for ingestion to await them before it describes the rig. */
+        opening: z.number().optional(),
+      }),
+    ),
   }),
   // The player, after its last: messages sent on each topic, and what they were read from.
   z.object({

@@ -35,6 +35,8 @@ export function tally(entries: readonly Entry[]): Pick<Block, 'start' | 'end' | 
   };
 }
 
+const SMALL_MESSAGE = 1 << 14;
+
 class EncodedMessage implements RecordedMessage {
   readonly topic: string;
   readonly type: string;
@@ -49,8 +51,10 @@ class EncodedMessage implements RecordedMessage {
   }
 
   decode<Type extends TypeName>(type: Type): MessageTypes[Type] {
-    if (this.encoding === 'cdr') return decodeCdr(type, this.data);
-    if (this.encoding === 'ros1') return decodeRos1(type, this.data);
+    // Arrays in a message are views of its bytes, and one kept sample would keep a whole block alive.
+    const data = this.data.length < SMALL_MESSAGE ? new Uint8Array(this.data) : this.data;
+    if (this.encoding === 'cdr') return decodeCdr(type, data);
+    if (this.encoding === 'ros1') return decodeRos1(type, data);
     throw new InputError(`it is encoded as ${this.encoding}, not cdr or ros1`);
   }
 }

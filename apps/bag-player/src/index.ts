@@ -1,0 +1,4 @@
+export * from './no-lidar';
+export * from './playback';
+export * from './player';
+export { selectionSchema } from './selection';

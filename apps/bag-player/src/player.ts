@@ -1,0 +1,64 @@
+import { defineNode, type NodeContext, type Publication } from '@rigcal/graph';
+import { InputError, isCloudType } from '@rigcal/messages';
+import { announce } from '@rigcal/protocol';
+import { hashFiles, openRecording } from '@rigcal/recording';
+import { defer, finalize } from 'rxjs';
+import { z } from 'zod';
+import { explainNoLidar } from './no-lidar';
+import { Playback } from './playback';
+import { selectionSchema } from './selection';
+
+const parameters = selectionSchema.extend({
+  bag: z.string().describe('A bag, one of its files, a folder of cloud files or a KITTI drive'),
+});
+
+/** Few enough that they leave room for the other events among those that are latched. */
+const PROGRESS_STEPS = 40;
+
+const progress = (fraction: number) => announce({ event: 'progress', task: 'reading', fraction });
+
+async function* play(
+  context: NodeContext<z.output<typeof parameters>>,
+  stopped: AbortSignal,
+): AsyncGenerator<Publication> {
+  const { bag: path, ...settings } = context.parameters;
+  const recording = await openRecording(path);
+  try {
+    const playback = new Playback(recording, settings, path);
+    const hashes = hashFiles(recording.files, stopped);
+    // It is awaited only if the bag is played to its end.
+    hashes.catch(() => undefined);
+    const topics = await playback.survey();
+    if (!topics.some(({ type }) => isCloudType(type))) {
+      throw new InputError([`${path}: ${explainNoLidar(recording.topics)}`, ...recording.warnings].join('. '));
+    }
+    yield announce({ event: 'bag_opened', path, topics });
+
+    const counts = Object.fromEntries(topics.map(({ name }) => [name, 0]));
+    const { from, to } = playback.times;
+    let step = 0;
+    for await (const { topic, message, received } of playback.messages()) {
+      await context.ready();
+      counts[topic.name]++;
+      yield { topic, message };
+      const reached = topic.latched
+        ? 0
+        : Math.floor((PROGRESS_STEPS * Number(received - from)) / Number(to - from + 1n));
+      if (reached > step) yield progress((step = reached) / PROGRESS_STEPS);
+    }
+    for (const text of playback.warnings()) yield announce({ event: 'notice', level: 'warning', text });
+    yield progress(1);
+    yield announce({ event: 'bag_ended', counts, inputs: await hashes, settings });
+  } finally {
+    await recording.close();
+  }
+}
+
+export const bagPlayer = defineNode({
+  executable: 'bag_player',
+  parameters,
+  run(context) {
+    const stop = new AbortController();
+    return defer(() => play(context, stop.signal)).pipe(finalize(() => stop.abort()));
+  },
+});

@@ -1,0 +1,49 @@
+import { hint } from '@rigcal/graph';
+import { addSeconds, InputError, secondsBetween } from '@rigcal/messages';
+import type { RecordedTopic, Recording } from '@rigcal/recording';
+import { z } from 'zod';
+
+const patterns = z.union([z.array(z.string()), z.string().transform((text) => text.split(','))]).default([]);
+
+export const selectionSchema = z.strictObject({
+  start: z.number().nonnegative().default(0).describe('Seconds to skip at the start of the recording'),
+  duration: z.number().positive().optional().describe('Seconds to play; all that remains if absent'),
+  include: patterns.describe('The only sensor topics to play. * stands for any text'),
+  exclude: patterns.describe('Topics to leave out. * stands for any text'),
+});
+export type Choice = z.output<typeof selectionSchema>;
+
+export const TF_STATIC = '/tf_static';
+
+/** What an earlier live run published may have been recorded beside the drivers' topics. */
+const isOwn = (topic: string): boolean => topic.startsWith('/rigcal/');
+
+function matcher(patterns: readonly string[], recording: Recording, path: string): (topic: string) => boolean {
+  const names = recording.topics.map(({ name }) => name);
+  const matched = patterns.flatMap((pattern) => {
+    const absolute = pattern.trim().replace(/^(?![/*])/, '/');
+    const parts = absolute.split(/\*+/).map((part) => part.replace(/\W/g, '\\$&'));
+    const expression = new RegExp(`^${parts.join('.*')}$`);
+    const found = names.filter((name) => expression.test(name));
+    if (found.length === 0) throw new InputError(`${path}: no topic matches ${pattern}; ${hint(absolute, names)}`);
+    return found;
+  });
+  return (topic) => matched.includes(topic);
+}
+
+/** /tf_static is no sensor, so it stays unless it is excluded. */
+export function selectTopics(recording: Recording, { include, exclude }: Choice, path: string): RecordedTopic[] {
+  const [included, excluded] = [include, exclude].map((each) => matcher(each, recording, path));
+  const wanted = (name: string) => include.length === 0 || included(name) || name === TF_STATIC;
+  return recording.topics.filter(({ name, count }) => count > 0 && wanted(name) && !excluded(name) && !isOwn(name));
+}
+
+export function selectTimes(recording: Recording, { start, duration }: Choice, path: string) {
+  const length = secondsBetween(recording.start, recording.end);
+  if (start > length) throw new InputError(`${path}: lasts ${length.toFixed(1)} s, so there is nothing at ${start} s`);
+  const from = addSeconds(recording.start, start);
+  return {
+    from,
+    to: duration === undefined || start + duration >= length ? recording.end : addSeconds(from, duration),
+  };
+}

@@ -1,0 +1,8 @@
+export type { ChannelFault } from './imu/channel-health';
+export { ImuStream } from './imu/imu-stream';
+export * from './ingestion';
+export { stampPlace } from './lidar/describe';
+export { azimuthOf, elevationOf } from './lidar/directions';
+export * from './node';
+export * from './parameters';
+export * from './sensor';

@@ -1,0 +1,38 @@
+import { DEGREE } from '@rigcal/geometry';
+import type { TimeConvention } from '@rigcal/messages';
+import type { FiringOrder } from './firing-order';
+import type { LidarSurvey } from './survey';
+
+const milliseconds = (seconds: number): string => `${(1000 * seconds).toFixed(1)} ms`;
+
+function describeOrder(order: FiringOrder): string {
+  if (order.kind !== 'turn' && order.kind !== 'rings') return `the order of its ${order.kind}`;
+  const seam = order.kind === 'rings' && order.seam !== undefined ? ` from ${(order.seam / DEGREE).toFixed(0)}°` : '';
+  return `azimuth, ${order.spin < 0 ? 'clockwise' : 'counterclockwise'}${seam}`;
+}
+
+export function stampPlace({ timing, stampDelay }: LidarSurvey): 'start' | 'middle' | 'end' {
+  if (timing.kind === 'none') return 'start';
+  const { duration, lead } =
+    timing.kind === 'measured' ? timing.convention : { duration: timing.period * timing.order.share, lead: 0 };
+  const part = (stampDelay - lead) / duration;
+  return part > 0.75 ? 'end' : part > 0.25 ? 'middle' : 'start';
+}
+
+const ORIGINS: Record<TimeConvention['origin'], string> = {
+  stamp: 'from the stamp',
+  absolute: "on the stamps' clock",
+  other: 'on another clock than the stamps, so only its differences count',
+};
+
+export function describeTiming(survey: LidarSurvey): string {
+  const { timing } = survey;
+  if (timing.kind === 'none') return `${timing.reason}: each cloud is taken as one instant`;
+  const stamped = `stamped at its ${stampPlace(survey)}`;
+  if (timing.kind === 'inferred') {
+    const sweep = milliseconds(timing.period * timing.order.share);
+    return `${timing.reason}: times follow ${describeOrder(timing.order)}, over a sweep of ${sweep} ${stamped}`;
+  }
+  const { unit, origin, duration } = timing.convention;
+  return `point times are field ${timing.field}, in ${unit} ${ORIGINS[origin]}; a sweep takes ${milliseconds(duration)}, ${stamped}`;
+}

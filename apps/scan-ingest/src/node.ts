@@ -1,0 +1,58 @@
+import { defineNode, type NodeContext, type Publication } from '@rigcal/graph';
+import { CLOUD_TYPES } from '@rigcal/messages';
+import { eventsOf, topics } from '@rigcal/protocol';
+import { map, merge, mergeAll, of, takeWhile, type Observable } from 'rxjs';
+import { Ingestion } from './ingestion';
+import { parametersSchema, type Parameters } from './parameters';
+
+type Step = (ingestion: Ingestion) => Publication[];
+
+/** A topic under the node's own namespace is rigcal's, and comes with a relative name. */
+const isForeign = (topic: string): boolean => topic.startsWith('/');
+
+function run(context: NodeContext<Parameters>): Observable<Publication> {
+  let created: Promise<Ingestion> | undefined;
+  let finalCounts: Record<string, number> | undefined;
+
+  const steps: Observable<Step>[] = [
+    // Reads the guess file at once, so that a fault in it is told before any wait.
+    of(() => []),
+    eventsOf(context, 'bag_opened', 'bag_ended').pipe(
+      map((event) => (ingestion) => {
+        if (event.event === 'bag_opened') return ingestion.openBag(event.topics);
+        finalCounts = event.counts;
+        return [];
+      }),
+    ),
+    context.subscribe(topics.tfStatic).pipe(
+      map(
+        ({ transforms }) =>
+          (ingestion) =>
+            ingestion.takeTransforms(transforms),
+      ),
+    ),
+    ...[...CLOUD_TYPES, topics.imu.type].map((type) =>
+      context.subscribeAll(type, isForeign).pipe(
+        map(
+          ({ topic, message }): Step =>
+            (ingestion) =>
+              ingestion.take(topic, message),
+        ),
+      ),
+    ),
+  ];
+
+  return merge(...steps).pipe(
+    context.sequentially(async (step: Step) => {
+      const ingestion = await (created ??= Ingestion.create(context.parameters));
+      const output = step(ingestion);
+      const isLast = finalCounts !== undefined && ingestion.hasReceived(finalCounts);
+      return [{ output: isLast ? [...output, ...ingestion.finish()] : output, isLast }];
+    }),
+    takeWhile(({ isLast }) => !isLast, true),
+    map(({ output }) => output),
+    mergeAll(),
+  );
+}
+
+export const scanIngest = defineNode({ executable: 'scan_ingest', parameters: parametersSchema, run });

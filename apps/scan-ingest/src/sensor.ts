@@ -1,0 +1,71 @@
+import { publication, type Publication } from '@rigcal/graph';
+import { asPointCloud, toScanMessage, type Imu, type LivoxCloud, type PointCloud2, type Scan } from '@rigcal/messages';
+import { topicToken, topics } from '@rigcal/protocol';
+import { bareFrame, type Notice } from '@rigcal/report';
+import { ImuStream } from './imu/imu-stream';
+import { describeTiming } from './lidar/describe';
+import { LidarStream } from './lidar/lidar-stream';
+import type { NamedSource } from './naming';
+import type { Parameters } from './parameters';
+
+export type SensorMessage = PointCloud2 | LivoxCloud | Imu;
+
+/** A driver's topic, and what rigcal publishes for it. */
+export class Sensor {
+  readonly name: string;
+  readonly stream: LidarStream | ImuStream;
+  /** What a user may call it, the most particular first. */
+  readonly aliases: readonly string[];
+  published = 0;
+  private readonly output;
+
+  constructor(
+    readonly source: NamedSource,
+    { sensors, max_points }: Parameters,
+  ) {
+    const { name, topic, kind, opening } = source;
+    this.name = name;
+    this.aliases = [name, bareFrame(topic), topicToken(topic), bareFrame(source.frame)];
+    const overrides =
+      this.aliases.map((alias) => (Object.hasOwn(sensors, alias) ? sensors[alias] : undefined)).find(Boolean) ?? {};
+    this.stream = kind === 'lidar' ? new LidarStream(overrides, max_points, opening) : new ImuStream(overrides, name);
+    this.output = kind === 'lidar' ? topics.points.of(name) : topics.imu.of(name);
+  }
+
+  get lidar(): LidarStream | undefined {
+    return this.stream instanceof LidarStream ? this.stream : undefined;
+  }
+
+  push(message: SensorMessage): Publication[] {
+    const { stream } = this;
+    if ('angular_velocity' in message) return stream instanceof ImuStream ? this.publish(stream.push(message)) : [];
+    return stream instanceof LidarStream ? this.publish(stream.push(asPointCloud(message))) : [];
+  }
+
+  finish(): Publication[] {
+    return this.publish(this.stream.finish());
+  }
+
+  /** What has been inferred so far. */
+  inference(): Notice[] {
+    const { stream } = this;
+    const text =
+      stream instanceof LidarStream
+        ? stream.survey && describeTiming(stream.survey)
+        : stream.units && `rates are in ${stream.units.gyro} and accelerations in ${stream.units.accel}`;
+    return text ? [{ level: 'info', text: this.about(text) }] : [];
+  }
+
+  warnings(): Notice[] {
+    return this.stream.warnings().map((text) => ({ level: 'warning', text: this.about(text) }));
+  }
+
+  private about(text: string): string {
+    return `${this.name} (${this.source.topic}): ${text}`;
+  }
+
+  private publish(items: readonly (Scan | Imu)[]): Publication[] {
+    this.published += items.length;
+    return items.map((item) => publication(this.output, 'beams' in item ? toScanMessage(item, this.name) : item));
+  }
+}
