@@ -3,7 +3,7 @@ import { InputError } from '@rigcal/messages';
 import { calibrationParameters, hintFor, limitsOf, openBackend, sensorResult, workRecord } from '@rigcal/node-support';
 import { hashFiles, readCloud } from '@rigcal/recording';
 import { registerRig, snapshotData } from '@rigcal/registration';
-import { assembleResult, type Result } from '@rigcal/report';
+import { assembleResult, guessFor, printable, readGuess, type Result } from '@rigcal/report';
 import type { CalibrationOptions } from './options';
 
 export interface AlignOptions extends CalibrationOptions {
@@ -38,10 +38,26 @@ export async function alignClouds(options: AlignOptions): Promise<Result> {
     max_time_std: options.maxTimeStd,
   });
   const [reference, ...snapshots] = await Promise.all(paths.map(readSnapshot));
-  const sensors = names.map((name) => ({ name, kind: 'lidar' as const }));
+  const guess = options.guess === undefined ? undefined : await readGuess(options.guess);
+  const sensors = names.map((name) => ({
+    name,
+    kind: 'lidar' as const,
+    guess: guess && guessFor(guess, referenceName, name),
+  }));
+  const notices = sensors
+    .filter((sensor) => guess && !sensor.guess)
+    .map(({ name }) => ({
+      level: 'warning' as const,
+      text: `${options.guess} does not join ${name} to ${referenceName}, so it has no guess`,
+    }));
+  for (const { level, text } of notices) console.error(`${level}: ${printable(text)}`);
   using compute = await openBackend(parameters.backend);
   console.error(`backend: ${compute.backend} (${compute.adapter})`);
-  const lidars = sensors.map((sensor, index) => ({ data: snapshots[index], hint: hintFor(sensor, 0) }));
+  const lidars = sensors.map((sensor, index) => ({
+    name: sensor.name,
+    data: snapshots[index],
+    hint: hintFor(sensor, 0),
+  }));
   const [estimates, inputs] = await Promise.all([
     registerRig(compute, { method: 'snapshot', limits: limitsOf(parameters), reference, lidars }),
     hashFiles(paths),
@@ -51,6 +67,6 @@ export async function alignClouds(options: AlignOptions): Promise<Result> {
     sensors: sensors.map((sensor, index) => sensorResult(sensor, estimates[index], 0)),
     inputs,
     work: [workRecord('map_registration', compute, parameters)],
-    notices: [],
+    notices,
   });
 }

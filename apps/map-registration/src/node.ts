@@ -30,7 +30,7 @@ async function* solve(
     const lidar = capture.lidar(sensor);
     const originGap = lidar.count > 0 ? secondsBetween(lidar.origin, log.origin) : 0;
     const hint = hintFor(sensor, originGap);
-    if (lidar.count > 0) lidars.push({ sensor, originGap, hint, data: lidar.data() });
+    if (lidar.count > 0) lidars.push({ name: sensor.name, sensor, originGap, hint, data: lidar.data() });
     else yield* publish(sensor, noEstimate(hint, 'It sent no usable scan.'), originGap);
   }
   if (lidars.length > 0) {

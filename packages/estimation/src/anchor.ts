@@ -1,4 +1,5 @@
-import { AXES } from '@rigcal/evidence';
+import { AXES, type Block } from '@rigcal/evidence';
+import { Matrix } from 'ml-matrix';
 import { calibrationError, hinted, type Calibration, type Hint } from './calibration';
 
 /**
@@ -21,4 +22,13 @@ export function anchorTerms(calibration: Calibration, { start, hint }: Anchor): 
       ? { strayed: fromHint[index], spread: FIXED_SPREAD }
       : { strayed, spread: SPREAD[index] },
   );
+}
+
+/** The data's normal equations with the priors added. */
+export function anchored({ information, gradient }: Block, calibration: Calibration, anchor: Anchor): Block {
+  const terms = anchorTerms(calibration, anchor);
+  return {
+    information: Matrix.diag(terms.map(({ spread }) => 1 / spread ** 2)).add(information),
+    gradient: terms.map(({ strayed, spread }, i) => gradient[i] + strayed / spread ** 2),
+  };
 }

@@ -1,5 +1,6 @@
 import type { Axis } from '@rigcal/evidence';
-import { IDENTITY, nudge, poseError, type Pose } from '@rigcal/geometry';
+import { IDENTITY, invertDefinite, nudge, poseError, type Pose } from '@rigcal/geometry';
+import type { Matrix } from 'ml-matrix';
 
 /**
  * Each sensor counts seconds from the end of its own data, so its times are small and never positive. Its time t is
@@ -43,3 +44,6 @@ export const calibrationError = (to: Calibration, from: Calibration): number[] =
   to.timeOffset - from.timeOffset,
   to.timeDrift - from.timeDrift,
 ];
+
+/** From the information matrix of all eight unknowns. */
+export const driftStd = (information: Matrix): number => Math.sqrt(invertDefinite(information).get(7, 7));

@@ -43,12 +43,19 @@ function keepHint(
   );
 }
 
-export function conclude(calibration: Calibration, driftStd: number, evidence: Evidence, hint: Hint): Estimate {
+/** A converged fit with its evidence, not yet judged. */
+export interface Finding extends Pick<Estimate, 'calibration' | 'biases' | 'movedAt'> {
+  readonly driftStd: number;
+  readonly evidence: Evidence;
+}
+
+export function conclude({ driftStd, ...finding }: Finding, hint: Hint): Estimate {
+  const { calibration, evidence } = finding;
   const judgement = judge(evidence);
   return {
+    ...finding,
     ...judgement,
     calibration: keepHint(calibration, hint, judgement.unobservable_directions, evidence),
     drifts: judgement.axes.time.status === 'estimated' && Math.abs(calibration.timeDrift) > DRIFT_STDS * driftStd,
-    evidence,
   };
 }

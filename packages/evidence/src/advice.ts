@@ -8,14 +8,15 @@ const TURNS_ABOUT = { roll: 'x', pitch: 'y', yaw: 'z' } as const;
 
 /** What to record so that an axis can be estimated. Axes are the reference frame's. */
 export function remedy(axis: Axis, method: Evidence['method']): string {
+  const byMotion = method === 'spline' || method === 'motion';
   if (axis === 'time') return 'turn the rig back and forth, so that its speed changes';
   if (axis === 'x' || axis === 'y' || axis === 'z') {
-    return method === 'spline'
+    return byMotion
       ? `rock the rig about its ${OTHER_AXES[axis]} axis`
       : `let both LiDARs see a surface that faces along ${axis}, or turn the rig`;
   }
   const across = OTHER_AXES[TURNS_ABOUT[axis]];
-  return method === 'spline'
+  return byMotion
     ? `turn the rig about its ${across} axis, or speed up and brake along it`
     : `let both LiDARs see distant surfaces that face along ${across}`;
 }

@@ -29,13 +29,18 @@ export type CandidateScore = z.infer<typeof candidate>;
 
 /** Everything a verdict is computed from. */
 export const evidenceSchema = z.object({
-  method: z.enum(['map', 'snapshot', 'spline']),
+  method: z.enum(['map', 'snapshot', 'motion', 'spline']),
   limits: z
     .object({ translation: z.number(), rotation: z.number(), time: z.number() })
     .describe('The largest std of an estimated axis, in m, rad and s'),
   fixed: z.array(z.enum(AXES)),
   marginal_covariance: axisMatrix.describe('From the residuals, with every other unknown marginalised'),
   inherited_covariance: axisMatrix.optional().describe('The uncertainty of the map that the sensor was placed in'),
+  chained_through: z.string().optional().describe("The LiDAR whose map it was placed in, if not the reference's"),
+  loops: z
+    .array(z.object({ through: z.string(), gap: axisVector, std: axisVector }))
+    .optional()
+    .describe("How far its place in another LiDAR's map lies from this one, and the std expected of that gap"),
   jackknife: z.array(z.object({ over: grouping, blocks: z.number(), std: axisVector })),
   holdout: z
     .object({ over: grouping, training: residuals, held_out: residuals })

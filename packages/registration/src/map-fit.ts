@@ -8,7 +8,7 @@ import {
   type MatchSums,
 } from '@rigcal/compute';
 import {
-  anchorTerms,
+  anchored,
   beamBlock,
   BLOCKS,
   calibrationError,
@@ -22,7 +22,6 @@ import {
 import type { Anchor, Calibration, Returns, Span } from '@rigcal/estimation';
 import { AXES, type Block, type Evidence, type Fit, type Grouping, type Score } from '@rigcal/evidence';
 import { clamp, compose, invertDefinite, range, solveVector, transform, vec3At, type Pose } from '@rigcal/geometry';
-import { Matrix } from 'ml-matrix';
 import { blockOf, gateFor, unitVariance } from './descend';
 import type { ReferenceMap } from './reference-map';
 
@@ -120,21 +119,13 @@ export class MapFit implements Disposable {
     });
   }
 
-  private withPrior({ information, gradient }: Block): Block {
-    const terms = anchorTerms(this.calibration, this.anchor);
-    return {
-      information: Matrix.diag(terms.map(({ spread }) => 1 / spread ** 2)).add(information),
-      gradient: terms.map(({ strayed, spread }, i) => gradient[i] + strayed / spread ** 2),
-    };
-  }
-
   /** Gauss-Newton, matching anew and reading the noise from the residuals at each step. */
   async converge(): Promise<void> {
     const { voxel } = this.reference;
     for (let settled = false; !settled && this.rounds.length < MOST_ROUNDS;) {
       const [sums] = await this.match([{ first: 0, count: this.cloud.count }], [this.calibration]);
       if (sums.inliers === 0) return;
-      const { information, gradient } = this.withPrior(blockOf(sums, unitVariance(sums)));
+      const { information, gradient } = anchored(blockOf(sums, unitVariance(sums)), this.calibration, this.anchor);
       const next = nudgeCalibration(
         this.calibration,
         solveVector(information, gradient).map((value) => -value),
@@ -191,7 +182,12 @@ export class MapFit implements Disposable {
       );
       return steps.map((_, step) => sums.slice(step * blocks.length, (step + 1) * blocks.length).map(scoreOf));
     };
-    return { information: this.withPrior(blockOf(total, variance)).information, groupings, score, total };
+    return {
+      information: anchored(blockOf(total, variance), this.calibration, this.anchor).information,
+      groupings,
+      score,
+      total,
+    };
   }
 
   [Symbol.dispose](): void {

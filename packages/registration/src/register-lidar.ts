@@ -1,22 +1,12 @@
 import { noiseOf, type Compute, type MatchSums } from '@rigcal/compute';
-import {
-  afterBlock,
-  conclude,
-  lidarWithin,
-  noEstimate,
-  presumedOffset,
-  searchClock,
-  thinReturns,
-} from '@rigcal/estimation';
-import type { Calibration, Estimate, Hint, LidarData } from '@rigcal/estimation';
+import { afterBlock, driftStd, hinted, lidarWithin, thinReturns } from '@rigcal/estimation';
+import type { Calibration, Finding, Hint, LidarData } from '@rigcal/estimation';
 import { findMove, gatherEvidence, type Evidence, type Scales } from '@rigcal/evidence';
-import { invertDefinite } from '@rigcal/geometry';
-import type { Matrix } from 'ml-matrix';
 import { findStart } from './find-start';
+import { inheritedCovariance, reorigin, type Host } from './host';
 import { MapFit } from './map-fit';
-import type { ReferenceMap } from './reference-map';
 
-export const FIT_RETURNS = 100_000;
+const FIT_RETURNS = 100_000;
 const LEAST_INLIERS = 200;
 /** A knock must leave this many seconds to calibrate from. */
 const LEAST_SPAN = 2;
@@ -27,65 +17,61 @@ export interface Registration {
   readonly method: 'map' | 'snapshot';
   readonly limits: Scales;
   readonly hint: Hint;
-  /** The covariance that the map's own errors give a sensor mounted thus. */
-  inherited(calibration: Calibration): Matrix;
+  /** Roughly right. */
+  readonly timeOffset: number;
+  /** Where to start, if that is known well enough to need no search. */
+  readonly start?: Calibration;
 }
+
+/** Why a LiDAR could not be fitted at all. */
+export type Obstacle = 'unseen' | 'loose';
 
 const misfitOf = (total: MatchSums): Evidence['misfit'] => ({
   plane: noiseOf(total) / ORDINARY.noise,
   stray: (1 - total.inliers / total.matched) / ORDINARY.misses,
 });
 
-/** Places one LiDAR in the reference's map: its mount and clock, with the evidence for them. */
+/** Places one LiDAR in a host's map: its mount and clock, with the evidence for them. */
 export async function registerLidar(
   compute: Compute,
-  reference: ReferenceMap,
-  whole: LidarData,
+  host: Host,
+  lidar: LidarData,
   registration: Registration,
-): Promise<Estimate> {
-  const { hint, limits, method } = registration;
-  const unseen = noEstimate(
-    hint,
-    'It sees too little of what the reference LiDAR sees. Turn the rig through a full circle while recording.',
-  );
-  const timeOffset =
-    searchClock(reference.track, whole.track, hint.timeOffset) ??
-    presumedOffset(reference.track, whole.track, hint.timeOffset);
-  const lidar = reference.still
-    ? whole
-    : lidarWithin(whole, { from: reference.track.from - timeOffset, to: reference.track.to - timeOffset });
-  const start =
-    lidar.returns.beams.length >= LEAST_INLIERS && (await findStart(compute, reference, lidar, timeOffset, hint.mount));
-  if (!start) return unseen;
-  using fit = new MapFit(compute, reference, thinReturns(lidar.returns, FIT_RETURNS), lidar.track, {
+): Promise<Finding | Obstacle> {
+  const { limits, method, timeOffset } = registration;
+  const guess = reorigin(host, hinted(registration.hint), -1).mount;
+  const hint = { ...registration.hint, mount: guess };
+  if (lidar.returns.beams.length < LEAST_INLIERS) return 'unseen';
+  const start = registration.start
+    ? { calibration: reorigin(host, registration.start, -1), search: undefined }
+    : await findStart(compute, host.map, lidar, timeOffset, registration.hint.mount && guess);
+  if (!start) return 'unseen';
+  using fit = new MapFit(compute, host.map, thinReturns(lidar.returns, FIT_RETURNS), lidar.track, {
     start: start.calibration,
     hint,
   });
   await fit.converge();
 
-  const history = reference.still ? undefined : await fit.overTime();
+  const history = host.map.still ? undefined : await fit.overTime();
   const knock = history && findMove(history.blocks, history.inlierShares);
   if (knock !== undefined) {
     const after = { from: afterBlock(knock, lidar.track), to: lidar.track.to };
-    if (after.to - after.from < LEAST_SPAN)
-      return noEstimate(hint, 'Its mount did not hold still to the end of the recording. Fasten it and record again.');
-    return {
-      movedAt: after.from,
-      ...(await registerLidar(compute, reference, lidarWithin(lidar, after), registration)),
-    };
+    if (after.to - after.from < LEAST_SPAN) return 'loose';
+    const since = await registerLidar(compute, host, lidarWithin(lidar, after), registration);
+    return typeof since === 'string' ? 'loose' : { movedAt: after.from, ...since };
   }
 
   const examined = await fit.examine();
-  if (examined.total.inliers < LEAST_INLIERS) return unseen;
+  if (examined.total.inliers < LEAST_INLIERS) return 'unseen';
   const evidence: Evidence = {
     method,
     limits,
     fixed: [...hint.fixed],
     ...(await gatherEvidence(examined, limits, hint.fixed)),
-    inherited_covariance: registration.inherited(fit.calibration).to1DArray(),
+    inherited_covariance: inheritedCovariance(host, fit.calibration),
     rounds: fit.rounds,
     misfit: misfitOf(examined.total),
     search: start.search,
   };
-  return conclude(fit.calibration, Math.sqrt(invertDefinite(examined.information).get(7, 7)), evidence, hint);
+  return { calibration: reorigin(host, fit.calibration, 1), driftStd: driftStd(examined.information), evidence };
 }

@@ -174,7 +174,7 @@ export async function calibrateImus(compute: Compute, rig: InertialRig): Promise
       const { calibration, biases } = model.imus[index];
       const bias = biases[biases.length - 1];
       estimates[imu.index] = {
-        ...conclude(calibration, fit.driftStd, evidence, imu.hint),
+        ...conclude({ calibration, driftStd: fit.driftStd, evidence }, imu.hint),
         biases: { gyro: vec3At(bias), accelerometer: vec3At(bias, 3) },
       };
     }

@@ -1,0 +1,112 @@
+import {
+  anchored,
+  BLOCKS,
+  CALIBRATION_UNKNOWNS,
+  driftStd,
+  motionBetween,
+  nudgeCalibration,
+  referenceTime,
+  timeBlock,
+  timesWithin,
+} from '@rigcal/estimation';
+import type { Calibration, Finding, Track } from '@rigcal/estimation';
+import { AXES, gatherEvidence, joinBlocks, type Block, type Evidence, type Fit, type Score } from '@rigcal/evidence';
+import { compose, DEGREE, poseError, range, robustStd, solveVector, sum } from '@rigcal/geometry';
+import { Matrix } from 'ml-matrix';
+import { handEyeMounts } from './hand-eye';
+import type { Registration } from './register-lidar';
+
+const SPAN = 1;
+const STEP = 0.25;
+const ROUNDS = 8;
+const KNEE = 3;
+/** What sound odometry errs by over one span, in metres and radians. */
+const ORDINARY = { translation: 0.015, rotation: 0.25 * DEGREE };
+/** The odometry is piecewise linear, so its derivative by time is taken across several scans. */
+const DIFFERENCES = [1e-4, 1e-4, 1e-4, 1e-4, 1e-4, 1e-4, 0.1, 1e-3];
+
+/** A · X against X · B, over one span. */
+function disagreement(reference: Track, sensor: Track, time: number, calibration: Calibration): number[] {
+  const a = motionBetween(reference, referenceTime(calibration, time), referenceTime(calibration, time + SPAN));
+  return poseError(compose(calibration.mount, motionBetween(sensor, time, time + SPAN)), compose(a, calibration.mount));
+}
+
+const weightOf = (relative: number): number => 1 / (1 + (relative / KNEE) ** 2);
+
+/**
+ * Places a LiDAR that shares no surface with any other by the motion it shares with the reference. That is several
+ * times coarser than a map, and the stds say so.
+ */
+export async function fitMotion(
+  reference: Track,
+  sensor: Track,
+  { hint, limits, timeOffset }: Registration,
+): Promise<Finding | undefined> {
+  const [mount] = handEyeMounts(reference, sensor, timeOffset);
+  const times = timesWithin({ from: sensor.from, to: sensor.to - SPAN }, STEP);
+  if (!mount || times.length < 2 * BLOCKS.time) return undefined;
+  const anchor = { start: { mount, timeOffset, timeDrift: 0 }, hint };
+  const byBlock = range(BLOCKS.time).map((block) =>
+    times.filter((time) => timeBlock(time, { from: times[0], to: times[times.length - 1] }) === block),
+  );
+  let calibration: Calibration = anchor.start;
+  let noise = [1, 1];
+  const errorsOf = (block: number, step: readonly number[]) =>
+    byBlock[block].flatMap((time) =>
+      disagreement(reference, sensor, time, nudgeCalibration(calibration, step)).map(
+        (error, k) => error / noise[Math.floor(k / 3)],
+      ),
+    );
+  const along = (unknown: number, size: number) => range(CALIBRATION_UNKNOWNS).map((k) => (k === unknown ? size : 0));
+
+  // Spans overlap, so each counts for only its own step of time.
+  const share = STEP / SPAN;
+  const linearize = (block: number): Block => {
+    const errors = errorsOf(block, along(0, 0));
+    const slopes = new Matrix(
+      DIFFERENCES.map((size, unknown) =>
+        Matrix.rowVector(errorsOf(block, along(unknown, size)))
+          .subRowVector(errorsOf(block, along(unknown, -size)))
+          .div(2 * size)
+          .getRow(0),
+      ),
+    );
+    const weighted = slopes.clone().mulRowVector(errors.map((error) => share * weightOf(error)));
+    return {
+      information: weighted.mmul(slopes.transpose()),
+      gradient: weighted.mmul(Matrix.columnVector(errors)).getColumn(0),
+    };
+  };
+
+  const rounds: Evidence['rounds'] = [];
+  while (rounds.length < ROUNDS) {
+    const errors = times.map((time) => disagreement(reference, sensor, time, calibration));
+    noise = [0, 3].map((first) => Math.max(robustStd(errors.flatMap((error) => error.slice(first, first + 3))), 1e-5));
+    const { information, gradient } = anchored(joinBlocks(range(BLOCKS.time).map(linearize)), calibration, anchor);
+    const step = solveVector(information, gradient).map((value) => -value);
+    calibration = nudgeCalibration(calibration, step);
+    rounds.push({ change: step.slice(0, AXES.length), noise: { displacement: noise[0], turn: noise[1] } });
+  }
+
+  const blocks = range(BLOCKS.time).map(linearize);
+  const scoreOf = (errors: number[]): Score => {
+    const inliers = errors.filter((error) => Math.abs(error) < KNEE);
+    const chi2 = -share * KNEE ** 2 * sum(errors.map((error) => Math.log(weightOf(error))));
+    return { chi2, count: errors.length, inliers: inliers.length, squares: sum(inliers.map((error) => error ** 2)) };
+  };
+  const fit: Fit = {
+    information: anchored(joinBlocks(blocks), calibration, anchor).information,
+    groupings: [{ over: 'time', blocks }],
+    score: async (steps, scored) => steps.map((step) => scored.map((block) => scoreOf(errorsOf(block, step)))),
+  };
+  const misfit = { displacement: noise[0] / ORDINARY.translation, turn: noise[1] / ORDINARY.rotation };
+  const evidence: Evidence = {
+    method: 'motion',
+    limits,
+    fixed: [...hint.fixed],
+    ...(await gatherEvidence(fit, limits, hint.fixed)),
+    rounds,
+    misfit,
+  };
+  return { calibration, driftStd: driftStd(fit.information), evidence };
+}
