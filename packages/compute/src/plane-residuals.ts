@@ -1,4 +1,5 @@
 import { tangents, toMatrix, type Spline, type Vec3 } from '@rigcal/geometry';
+import { put } from './put';
 
 /** Returns of the sensor that a spline carries, each assigned to a plane, sorted by spline segment. */
 export interface PlaneObservations {
@@ -55,18 +56,27 @@ export const PLANE_STRIDE = 13;
 export function packControls({ controls, links }: Spline): Float64Array {
   const packed = new Float64Array(CONTROL_STRIDE * controls.length);
   controls.forEach(({ translation, rotation }, index) => {
-    packed.set(translation, CONTROL_STRIDE * index);
-    packed.set(toMatrix(rotation), CONTROL_STRIDE * index + 3);
+    put(packed, CONTROL_STRIDE * index, translation);
+    put(packed, CONTROL_STRIDE * index + 3, toMatrix(rotation));
   });
   links.forEach(({ turn, slope }, index) => {
-    packed.set(turn, CONTROL_STRIDE * index + 12);
-    packed.set(slope, CONTROL_STRIDE * index + 15);
+    put(packed, CONTROL_STRIDE * index + 12, turn);
+    put(packed, CONTROL_STRIDE * index + 15, slope);
   });
   return packed;
 }
 
 /** For each plane: normal, centre, both tangents, and 1 / noise. */
-export const packPlanes = (planes: readonly Plane[]): Float64Array =>
-  Float64Array.from(
-    planes.flatMap(({ normal, centre, noise }) => [...normal, ...centre, ...tangents(normal).flat(), 1 / noise]),
-  );
+export function packPlanes(planes: readonly Plane[]): Float64Array {
+  const packed = new Float64Array(PLANE_STRIDE * planes.length);
+  planes.forEach(({ normal, centre, noise }, index) => {
+    const at = PLANE_STRIDE * index;
+    const [first, second] = tangents(normal);
+    put(packed, at, normal);
+    put(packed, at + 3, centre);
+    put(packed, at + 6, first);
+    put(packed, at + 9, second);
+    packed[at + 12] = 1 / noise;
+  });
+  return packed;
+}

@@ -23,9 +23,19 @@ export interface MatchSums {
 /** Backends pack sums as the Hessian's lower triangle by rows, the gradient, then the five totals from `matched` on. */
 export const packedLength = (unknowns: number): number => (unknowns * (unknowns + 3)) / 2 + 5;
 
-export function unpackSums(packed: ArrayLike<number>, unknowns: number, count: number): MatchSums {
-  const hessian = new Float64Array(unknowns * unknowns);
-  const gradient = new Float64Array(unknowns);
+/** Room for so many Hessians and gradients. Thousands of trials unpack much faster into one allocation. */
+export const roomForSums = (unknowns: number, trials: number): ArrayBuffer =>
+  new ArrayBuffer(8 * unknowns * (unknowns + 1) * trials);
+
+export function unpackSums(
+  packed: ArrayLike<number>,
+  unknowns: number,
+  count: number,
+  room = roomForSums(unknowns, 1),
+  trial = 0,
+): MatchSums {
+  const hessian = new Float64Array(room, 8 * unknowns * (unknowns + 1) * trial, unknowns * unknowns);
+  const gradient = new Float64Array(room, hessian.byteOffset + hessian.byteLength, unknowns);
   let at = 0;
   for (let row = 0; row < unknowns; row++) {
     for (let column = 0; column <= row; column++) {

@@ -1,7 +1,7 @@
 import { IDENTITY } from '@rigcal/geometry';
 import type { Cloud, Gate, MapMatches, MountTrial, SurfaceMap } from '../compute';
 import { stillPath, type PosePath } from '../pose-path';
-import { MOUNT_UNKNOWNS, packedLength, SWEEP_UNKNOWNS, unpackSums, type MatchSums } from '../sums';
+import { MOUNT_UNKNOWNS, packedLength, roomForSums, SWEEP_UNKNOWNS, unpackSums, type MatchSums } from '../sums';
 import { pointsOf } from './cloud';
 import type { Gpu } from './gpu';
 import { TILE } from './layout';
@@ -65,12 +65,13 @@ export class Matcher {
       sumRuns: batch.endRun - batch.firstRun,
     }));
     let at = 0;
-    return scene.trials.map((trial) => {
+    const room = roomForSums(unknowns, scene.trials.length);
+    return scene.trials.map((trial, index) => {
       packed.fill(0);
       for (let run = runCountOf(trial); run > 0; run--) {
         for (let k = 0; k < packed.length; k++) packed[k] += values[at++];
       }
-      return unpackSums(packed, unknowns, trial.count);
+      return unpackSums(packed, unknowns, trial.count, room, index);
     });
   }
 

@@ -1,4 +1,5 @@
 import type { MountTrial } from '../compute';
+import { put } from '../put';
 import { TILE } from './layout';
 
 /** The device adds up a run in f32, and the host adds a trial's runs in f64. */
@@ -36,10 +37,13 @@ export function cutIntoRuns(trials: readonly MountTrial[]): Runs {
         batches.push((batch = { firstRun: batch.endRun, endRun: batch.endRun, tiles: 0 }));
       }
       const at = RUN_STRIDE * batch.endRun++;
-      packed.set(mount.rotation, at);
-      packed.set(mount.translation, at + 4);
-      packed.set([timeOffset, timeDrift], at + 7);
-      words.set([first + done, length, batch.tiles], at + 9);
+      put(packed, at, mount.rotation);
+      put(packed, at + 4, mount.translation);
+      packed[at + 7] = timeOffset;
+      packed[at + 8] = timeDrift;
+      words[at + 9] = first + done;
+      words[at + 10] = length;
+      words[at + 11] = batch.tiles;
       batch.tiles += tiles;
     }
   }

@@ -4,6 +4,9 @@
 @group(0) @binding(1) var<storage, read> sorted: array<MapPoint>;
 @group(0) @binding(2) var<storage, read_write> planes: array<LocalPlane>;
 
+// A search mostly waits for memory, so it asks for several points before it looks at any.
+const AT_ONCE = 4u;
+
 struct Neighbour {
   squaredDistance: f32,
   index: u32,
@@ -14,6 +17,13 @@ var<private> found: array<Neighbour, NEIGHBOURS>;
 
 fn precedes(a: Neighbour, b: Neighbour) -> bool {
   return (a.squaredDistance < b.squaredDistance) | ((a.squaredDistance == b.squaredDistance) & (a.index < b.index));
+}
+
+// Puts a candidate in order among those found, in place of the one at `last`.
+fn insert(candidate: Neighbour, last: u32) {
+  var to = last;
+  for (; to > 0 && precedes(candidate, found[to - 1]); to--) { found[to] = found[to - 1]; }
+  found[to] = candidate;
 }
 
 // Fills `found` with the points nearest the query and closer than `reach`, nearest first and the lowest of equals
@@ -33,16 +43,18 @@ fn search(query: vec3f, reach: f32, wanted: u32) -> u32 {
     let gap = select(vec3f(order) * nearGap, params.radius - nearGap, isFar);
     if dot(gap, gap) > bound.squaredDistance { continue; }
     let bucket = buckets[hashOf(home + side * nearSide) & params.mask];
-    for (var slot = bucket.x; slot < bucket.y; slot++) {
-      let point = sorted[slot];
-      let d = point.position - query;
-      let candidate = Neighbour(fma(d.x, d.x, fma(d.y, d.y, d.z * d.z)), point.index, slot);
-      if !precedes(candidate, bound) { continue; }
-      count = min(count + 1, wanted);
-      var to = count - 1;
-      for (; to > 0 && precedes(candidate, found[to - 1]); to--) { found[to] = found[to - 1]; }
-      found[to] = candidate;
-      if count == wanted { bound = found[wanted - 1]; }
+    for (var first = bucket.x; first < bucket.y; first += AT_ONCE) {
+      var points: array<MapPoint, AT_ONCE>;
+      for (var k = 0u; k < AT_ONCE; k++) { points[k] = sorted[min(first + k, bucket.y - 1)]; }
+      for (var k = 0u; k < AT_ONCE; k++) {
+        let d = points[k].position - query;
+        let candidate = Neighbour(fma(d.x, d.x, fma(d.y, d.y, d.z * d.z)), points[k].index, first + k);
+        if (first + k < bucket.y) & precedes(candidate, bound) {
+          count = min(count + 1, wanted);
+          insert(candidate, count - 1);
+          if count == wanted { bound = found[wanted - 1]; }
+        }
+      }
     }
   }
   return count;
