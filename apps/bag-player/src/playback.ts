@@ -1,5 +1,5 @@
 import { publication, type Publication } from '@rigcal/graph';
-import { addSeconds, causeOf, CLOUD_TYPES, isCloudType, type MessageTypes } from '@rigcal/messages';
+import { addSeconds, causeOf, CLOUD_TYPES, giveBack, isCloudType, lend, type MessageTypes } from '@rigcal/messages';
 import { OPENING_CLOUDS, topics, type EventOf } from '@rigcal/protocol';
 import type { RecordedMessage, Recording } from '@rigcal/recording';
 import { selectTimes, selectTopics, TF_STATIC, type Choice } from './selection';
@@ -46,6 +46,7 @@ export class Playback {
       const { frame_id = (played.message as MessageTypes[SensorType]).header.frame_id, count = 0 } =
         found.get(recorded.topic) ?? {};
       found.set(recorded.topic, { frame_id, count: count + 1, last: recorded.received });
+      giveBack(played.message);
       if (isCloudType(recorded.type)) deadline ??= addSeconds(recorded.received, OPENING_SECONDS);
     }
     const played: PlayedTopic[] = [];
@@ -94,7 +95,10 @@ export class Playback {
     const type = this.sensors.get(name);
     const topic = type ? { name, type } : topics.tfStatic;
     try {
-      return { ...publication(topic, recorded.decode(topic.type)), received };
+      const message = recorded.decode(topic.type);
+      if (isCloudType(topic.type)) lend(message, recorded.release);
+      else recorded.release();
+      return { ...publication(topic, message), received };
     } catch (error) {
       const { count = 0, cause = causeOf(error) } = this.damaged.get(name) ?? {};
       this.damaged.set(name, { count: count + 1, cause });

@@ -1,7 +1,7 @@
 import type { Publication } from '@rigcal/graph';
 import { InputError, type TransformStamped } from '@rigcal/messages';
 import { announce, topics, type EventOf } from '@rigcal/protocol';
-import { guessFromTransforms, readGuess, type Guess, type Notice } from '@rigcal/report';
+import { guessFromTransforms, linksOf, readGuess, type Guess, type Notice } from '@rigcal/report';
 import { nameSources, type Source } from './naming';
 import type { Parameters } from './parameters';
 import {
@@ -139,6 +139,7 @@ export class Ingestion {
     return {
       reference: reference.name,
       sensors: [...this.sensors.values()].map((each) => describeSensor(each, reference, source)),
+      tf_static: linksOf(guessFromTransforms([...this.transforms.values()])),
     };
   }
 

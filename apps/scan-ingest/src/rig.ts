@@ -48,6 +48,7 @@ export const describeSensor = (sensor: Sensor, reference: Sensor, { guess }: Gue
   name: sensor.name,
   kind: sensor.source.kind,
   topic: sensor.source.topic,
+  frame_id: bareFrame(sensor.source.frame),
   timing: sensor.lidar?.survey?.timing.kind,
   guess: sensor === reference ? undefined : guessFor(guess, reference.aliases, sensor.aliases),
 });

@@ -1,5 +1,13 @@
 import { publication, type Publication } from '@rigcal/graph';
-import { asPointCloud, toScanMessage, type Imu, type LivoxCloud, type PointCloud2, type Scan } from '@rigcal/messages';
+import {
+  asPointCloud,
+  giveBack,
+  toScanMessage,
+  type Imu,
+  type LivoxCloud,
+  type PointCloud2,
+  type Scan,
+} from '@rigcal/messages';
 import { topicToken, topics } from '@rigcal/protocol';
 import { bareFrame, type Notice } from '@rigcal/report';
 import { ImuStream } from './imu/imu-stream';
@@ -39,7 +47,11 @@ export class Sensor {
   push(message: SensorMessage): Publication[] {
     const { stream } = this;
     if ('angular_velocity' in message) return stream instanceof ImuStream ? this.publish(stream.push(message)) : [];
-    return stream instanceof LidarStream ? this.publish(stream.push(asPointCloud(message))) : [];
+    if (stream instanceof ImuStream) return [];
+    const scans = stream.push(asPointCloud(message));
+    // Until the survey is made, the stream keeps the clouds themselves.
+    if (stream.survey) giveBack(message);
+    return this.publish(scans);
   }
 
   finish(): Publication[] {

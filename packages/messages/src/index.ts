@@ -4,6 +4,7 @@ export { messageDefinition } from './definitions';
 export * from './encoding';
 export * from './input-error';
 export * from './limits';
+export * from './loan';
 export { asPointCloud, CLOUD_TYPES, isCloudType, LIVOX_TYPES } from './livox';
 export * from './point-fields';
 export * from './point-times';

@@ -3,7 +3,7 @@ import { addSeconds, secondsBetween } from './conversions';
 import { DATATYPES } from './point-fields';
 import type { Returns } from './returns';
 import type { Scan } from './scan';
-import { median, quantile } from './statistics';
+import { median } from './statistics';
 
 export const TIME_UNITS = { s: 1, ms: 1e-3, us: 1e-6, ns: 1e-9 } as const;
 export type TimeUnit = keyof typeof TIME_UNITS;
@@ -39,10 +39,10 @@ export interface TimeChoice {
 
 /** The ends of a cloud's times, unmoved by a few wild values. */
 function extent({ times }: Returns): { first: number; span: number } {
-  const finite = times.filter(Number.isFinite);
-  const [low, high] = [quantile(finite, 0.02), quantile(finite, 0.98)];
-  const sane = finite.filter((time) => time >= low - (high - low) && time <= high + (high - low));
-  return { first: quantile(sane, 0), span: quantile(sane, 1) - quantile(sane, 0) };
+  const sorted = times.filter(Number.isFinite).sort();
+  const [low, high] = [0.02, 0.98].map((fraction) => sorted[Math.floor(fraction * sorted.length)]);
+  const first = sorted.find((time) => time >= low - (high - low)) ?? NaN;
+  return { first, span: (sorted.findLast((time) => time <= high + (high - low)) ?? NaN) - first };
 }
 
 /**
@@ -84,19 +84,28 @@ function toStamp(value: number, unit: TimeUnit): bigint {
   return addSeconds(BigInt(whole) * BigInt(Math.round(TIME_UNITS[unit] * 1e9)), (value - whole) * TIME_UNITS[unit]);
 }
 
+function earliestWithin(times: Float64Array, low: number, high: number): { first: number; wild: number } {
+  let first = high;
+  let wild = 0;
+  for (let i = 0; i < times.length; i++) {
+    const time = times[i];
+    if (!(time > low && time < high)) wild++;
+    else if (time < first) first = time;
+  }
+  return { first, wild };
+}
+
+function writeTimes(points: Float32Array, times: Float64Array, first: number, scale: number, delay: number): void {
+  for (let i = 0; i < times.length; i++) points[4 * i + 3] = (times[i] - first) * scale + delay;
+}
+
 /** Gives returns the times their driver measured. One whose time is far from the rest is dropped. */
 export function measuredScan(stamp: bigint, { points, beams, times }: Returns, convention: TimeConvention): Scan {
   const { unit, origin, duration } = convention;
   const scale = TIME_UNITS[unit];
   const reach = Math.max(0.5, 3 * duration) / scale;
   const middle = median(Array.from({ length: 9 }, (_, k) => times[Math.floor(((k + 0.5) / 9) * times.length)]));
-  let first = Infinity;
-  let wild = 0;
-  for (let i = 0; i < times.length; i++) {
-    const time = times[i];
-    if (!(time - middle < reach && middle - time < reach)) wild++;
-    else if (time < first) first = time;
-  }
+  const { first, wild } = earliestWithin(times, middle - reach, middle + reach);
   if (wild === times.length) return { stamp, points: points.subarray(0, 0), beams: beams.subarray(0, 0) };
 
   const firstStamp = { stamp: stamp + toStamp(first, unit), absolute: toStamp(first, unit), other: stamp }[origin];
@@ -104,8 +113,8 @@ export function measuredScan(stamp: bigint, { points, beams, times }: Returns, c
   const lead = secondsBetween(stamp, firstStamp);
   const start = lead >= 0 && lead < duration ? stamp : firstStamp;
   const delay = secondsBetween(start, firstStamp);
-  for (let i = 0; i < times.length; i++) points[4 * i + 3] = (times[i] - first) * scale + delay;
+  writeTimes(points, times, first, scale, delay);
   if (wild === 0) return { stamp: start, points, beams };
-  const sane = (i: number) => Math.abs(times[i] - middle) < reach;
+  const sane = (i: number) => times[i] > middle - reach && times[i] < middle + reach;
   return { stamp: start, points: points.filter((_, k) => sane(k >> 2)), beams: beams.filter((_, i) => sane(i)) };
 }

@@ -1,5 +1,5 @@
 import type { CloudLayout } from './cloud-layout';
-import { readValue } from './point-fields';
+import { DATATYPE_BYTES, DATATYPES, readValue } from './point-fields';
 import { pickIndices } from './thinning';
 
 /** A cloud's valid returns in storage order, before their times are given a meaning. */
@@ -17,15 +17,26 @@ export interface Returns {
 const NEAREST = 1e-12;
 const FARTHEST = 1e30;
 
+/** Room for the times and indices of one cloud after another. */
+export class ReturnsScratch {
+  times = new Float64Array(0);
+  indices = new Int32Array(0);
+
+  reserve(count: number): this {
+    if (count > this.times.length) [this.times, this.indices] = [new Float64Array(count), new Int32Array(count)];
+    return this;
+  }
+}
+
 /** At most `maxPoints` slots of the cloud are looked at (all, if zero); `seed` decides which. */
-export function readReturns(layout: CloudLayout, maxPoints = 0, seed = 0): Returns {
+export function readReturns(layout: CloudLayout, maxPoints = 0, seed = 0, scratch = new ReturnsScratch()): Returns {
   const slots = layout.width * layout.height;
   const picked = maxPoints > 0 ? Math.min(slots, maxPoints) : slots;
-  const indices = pickIndices(slots, picked, seed);
+  const indices = pickIndices(scratch.reserve(picked).indices.subarray(0, picked), slots, seed);
   const points = new Float32Array(4 * picked);
   const beams = new Uint16Array(picked);
-  const times = new Float64Array(picked);
-  const kept = gather(layout, { points, beams, times, indices });
+  const { times } = scratch;
+  const kept = (isUsual(layout) ? gatherUsual : gatherAny)(layout, { points, beams, times, indices });
   return {
     points: points.subarray(0, 4 * kept),
     beams: beams.subarray(0, kept),
@@ -34,7 +45,7 @@ export function readReturns(layout: CloudLayout, maxPoints = 0, seed = 0): Retur
   };
 }
 
-function gather(layout: CloudLayout, { points, beams, times, indices }: Returns): number {
+function gatherAny(layout: CloudLayout, { points, beams, times, indices }: Returns): number {
   const { view, little, width, pointStep, rowStep } = layout;
   const { offset: xAt, datatype: xType } = layout.x;
   const { offset: yAt, datatype: yType } = layout.y;
@@ -54,8 +65,50 @@ function gather(layout: CloudLayout, { points, beams, times, indices }: Returns)
     points[4 * kept] = x;
     points[4 * kept + 1] = y;
     points[4 * kept + 2] = z;
-    if (timeType !== 0) times[kept] = readValue(view, at + timeAt, timeType, little);
+    times[kept] = timeType === 0 ? 0 : readValue(view, at + timeAt, timeType, little);
     if (beamType !== 0) beams[kept] = readValue(view, at + beamAt, beamType, little);
+    indices[kept++] = index;
+  }
+  return kept;
+}
+
+const { uint8, uint16, uint32, float32, float64 } = DATATYPES;
+
+const isUsual = ({ little, x, y, z, time, beam, width, pointStep, rowStep }: CloudLayout): boolean =>
+  little &&
+  rowStep === width * pointStep &&
+  [x, y, z].every(({ offset, datatype }, k) => datatype === float32 && offset === x.offset + 4 * k) &&
+  [undefined, uint32, float32, float64].some((datatype) => datatype === time?.datatype) &&
+  [undefined, uint8, uint16].some((datatype) => datatype === beam?.datatype);
+
+/** The same for the layouts that drivers use, a third faster. */
+function gatherUsual(
+  { view, pointStep, x: first, time, beam }: CloudLayout,
+  { points, beams, times, indices }: Returns,
+): number {
+  const xAt = first.offset | 0;
+  const step = pointStep | 0;
+  const timeAt = (time?.offset ?? 0) | 0;
+  const beamAt = (beam?.offset ?? 0) | 0;
+  const timeKind = [uint32, float32, float64].findIndex((datatype) => datatype === time?.datatype) | 0;
+  const beamBytes = (beam ? DATATYPE_BYTES[beam.datatype] : 0) | 0;
+  let kept = 0;
+  for (let k = 0; k < indices.length; k++) {
+    const index = indices[k];
+    const at = index * step;
+    const x = view.getFloat32(at + xAt, true);
+    const y = view.getFloat32(at + xAt + 4, true);
+    const z = view.getFloat32(at + xAt + 8, true);
+    const range = x * x + y * y + z * z;
+    if (!(range > NEAREST && range < FARTHEST)) continue;
+    points[4 * kept] = x;
+    points[4 * kept + 1] = y;
+    points[4 * kept + 2] = z;
+    if (timeKind === 0) times[kept] = view.getUint32(at + timeAt, true);
+    else if (timeKind === 1) times[kept] = view.getFloat32(at + timeAt, true);
+    else times[kept] = timeKind === 2 ? view.getFloat64(at + timeAt, true) : 0;
+    if (beamBytes === 2) beams[kept] = view.getUint16(at + beamAt, true);
+    else if (beamBytes === 1) beams[kept] = view.getUint8(at + beamAt);
     indices[kept++] = index;
   }
   return kept;

@@ -1,9 +1,9 @@
 /**
- * `keep` of the indices below `count`, rising. The gaps are random, since any fixed stride would fall in step with a
+ * Fills `picks` with some of the indices below `count`, rising. The gaps are random, since any fixed stride would fall in step with a
  * sensor's beams or columns, and each is drawn about the mean that remains, so the picks cover the whole cloud.
  */
-export function pickIndices(count: number, keep: number, seed: number): Int32Array {
-  const picks = new Int32Array(keep);
+export function pickIndices(picks: Int32Array, count: number, seed: number): Int32Array {
+  const keep = picks.length;
   if (keep === count) {
     for (let k = 0; k < keep; k++) picks[k] = k;
     return picks;

@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path';
 import { InputError, reading } from '@rigcal/messages';
 import { BagFile } from './bags/bag-file';
 import { bagFilesIn, METADATA } from './bags/bag-folder';
+import { BufferPool } from './bags/buffer-pool';
 import { MCAP_MAGIC, openMcap } from './bags/mcap';
 import { openRos1, ROS1_MAGIC } from './bags/ros1';
 import { openSqlite, SQLITE_MAGIC } from './bags/sqlite/sqlite-bag';
@@ -31,9 +32,10 @@ function openContainer(file: BagFile): Promise<Contents> {
 async function openBags(files: readonly string[], opened: BagFile[], warn: Warn): Promise<FolderContents> {
   const parts: Contents[] = [];
   const faults: Error[] = [];
+  const pool = new BufferPool();
   for (const path of files) {
     await reading(path, async () => {
-      const file = await BagFile.open(path, warn);
+      const file = await BagFile.open(path, warn, pool);
       opened.push(file);
       parts.push(await openContainer(file));
     }).catch((fault: Error) => faults.push(fault));

@@ -4,6 +4,7 @@ import {
   InputError,
   measuredScan,
   readReturns,
+  ReturnsScratch,
   SAMPLED_POINTS,
   toNanoseconds,
   type CloudLayout,
@@ -32,6 +33,7 @@ export class LidarStream {
   private received = 0;
   private held: SampledCloud[] = [];
   private readonly order = new StampOrder<Scan>(SCANS_HELD_FOR_ORDER);
+  private readonly scratch = new ReturnsScratch();
   private readonly skipped = { count: 0, cause: '' };
 
   constructor(
@@ -89,7 +91,7 @@ export class LidarStream {
 
   private decode(stamp: bigint, layout: CloudLayout, { timing, stampDelay, beams }: LidarSurvey): Scan[] {
     if (timing.kind === 'measured' && layout.time?.name !== timing.field) return this.skip('their fields changed');
-    const returns = readReturns(layout, this.maxPoints, seedOf(stamp));
+    const returns = readReturns(layout, this.maxPoints, seedOf(stamp), this.scratch);
     if (returns.beams.length === 0) return this.skip('they hold no valid return');
     const { indices } = returns;
     const { width } = layout;

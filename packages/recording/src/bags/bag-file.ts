@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { checkLimit, InputError, secondsBetween } from '@rigcal/messages';
 import { earliest, latest, type Block, type RecordedTopic, type Warn } from '../recording';
+import type { BufferPool } from './buffer-pool';
 import { isZstd, streamZstd } from './compression';
 
 /** Sensor data shrinks a few times over, and a database of empty pages a few hundred. */
@@ -16,12 +17,13 @@ export class BagFile {
     readonly handle: FileHandle,
     readonly size: number,
     private readonly report: Warn,
+    readonly pool: BufferPool,
   ) {}
 
   /** A file compressed as a whole is unpacked into a nameless temporary one, as its index lies at its end. */
-  static async open(path: string, report: Warn): Promise<BagFile> {
+  static async open(path: string, report: Warn, pool: BufferPool): Promise<BagFile> {
     const handle = await open(path);
-    const file = new BagFile(path, handle, (await handle.stat()).size, report);
+    const file = new BagFile(path, handle, (await handle.stat()).size, report, pool);
     return isZstd(file.readNow(0, 4)) ? file.unpack().finally(() => handle.close()) : file;
   }
 
@@ -52,7 +54,7 @@ export class BagFile {
   private allocate(offset: number, length: number): Buffer {
     const available = Math.max(0, Math.min(length, this.size - offset));
     checkLimit('blockBytes', available, 'a record');
-    return Buffer.allocUnsafe(available);
+    return this.pool.take(available);
   }
 
   private *pieces(): Generator<Buffer> {
@@ -72,7 +74,7 @@ export class BagFile {
         writeFileSync(handle.fd, part);
       });
       if (!whole) this.warn(`its compressed data is cut short or damaged after ${size} bytes`);
-      return new BagFile(this.path, handle, size, this.report);
+      return new BagFile(this.path, handle, size, this.report, this.pool);
     } catch (error) {
       await handle.close();
       if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') throw error;

@@ -1,5 +1,14 @@
-import { checkLimit, decodeCdr, decodeRos1, InputError, type MessageTypes, type TypeName } from '@rigcal/messages';
+import {
+  checkLimit,
+  decodeCdr,
+  decodeRos1,
+  InputError,
+  isCloudType,
+  type MessageTypes,
+  type TypeName,
+} from '@rigcal/messages';
 import { earliest, latest, type Block, type RecordedMessage, type RecordedTopic } from '../recording';
+import type { BufferPool } from './buffer-pool';
 import { inflateZstd, isZstd } from './compression';
 
 /** A topic within one file. */
@@ -35,8 +44,6 @@ export function tally(entries: readonly Entry[]): Pick<Block, 'start' | 'end' | 
   };
 }
 
-const SMALL_MESSAGE = 1 << 14;
-
 class EncodedMessage implements RecordedMessage {
   readonly topic: string;
   readonly type: string;
@@ -46,13 +53,14 @@ class EncodedMessage implements RecordedMessage {
     channel: Channel,
     readonly received: bigint,
     private readonly data: Uint8Array,
+    readonly release: () => void,
   ) {
     ({ name: this.topic, type: this.type, encoding: this.encoding } = channel);
   }
 
   decode<Type extends TypeName>(type: Type): MessageTypes[Type] {
-    // Arrays in a message are views of its bytes, and one kept sample would keep a whole block alive.
-    const data = this.data.length < SMALL_MESSAGE ? new Uint8Array(this.data) : this.data;
+    // Arrays in a message are views of its bytes. Only clouds are worth keeping a whole block alive for.
+    const data = isCloudType(type) ? this.data : Buffer.from(this.data);
     if (this.encoding === 'cdr') return decodeCdr(type, data);
     if (this.encoding === 'ros1') return decodeRos1(type, data);
     throw new InputError(`it is encoded as ${this.encoding}, not cdr or ros1`);
@@ -60,12 +68,19 @@ class EncodedMessage implements RecordedMessage {
 }
 
 /** No CDR message begins as zstd does, so a bag compressed by message needs no metadata to say so. */
-export async function toRecorded(stored: readonly StoredMessage[]): Promise<RecordedMessage[]> {
+export async function toRecorded(stored: readonly StoredMessage[], pool: BufferPool): Promise<RecordedMessage[]> {
+  const users = new Map<ArrayBufferLike, number>();
+  const addUsers = (memory: ArrayBufferLike, change: number) => {
+    const count = (users.get(memory) ?? 0) + change;
+    users.set(memory, count);
+    if (count === 0) pool.recycle(memory);
+  };
   const messages = [];
   for (const { channel, received, data } of stored) {
     checkLimit('messageBytes', data.length, `a message on ${channel.name}`);
-    const compressed = channel.encoding === 'cdr' && isZstd(data);
-    messages.push(new EncodedMessage(channel, received, compressed ? await inflateZstd(data, 'messageBytes') : data));
+    const bytes = channel.encoding === 'cdr' && isZstd(data) ? await inflateZstd(data, 'messageBytes') : data;
+    addUsers(bytes.buffer, 1);
+    messages.push(new EncodedMessage(channel, received, bytes, () => addUsers(bytes.buffer, -1)));
   }
   return messages;
 }

@@ -73,6 +73,7 @@ async function scan(file: BagFile, format: RecordFormat): Promise<{ spans: Span[
     if (whole > 0) bytes = bytes.subarray(0, whole);
     const { found } = await readMessages(format, bytes);
     if (found.length > 0) spans.push({ offset, bytes: bytes.length, ...tally(found) });
+    file.pool.recycle(bytes.buffer);
     if (whole === 0) return { spans, reached: offset };
     offset += whole;
   }
@@ -116,7 +117,10 @@ export async function openRecordFile(
       reading(file.path, async () => {
         const { found, intact } = await readMessages(format, await file.read(offset, span.bytes));
         if (!intact && offset < reached) file.warn(`a damaged chunk near byte ${offset} is left out`);
-        return toRecorded(found.filter(({ channel }) => wants(channel.name)));
+        return toRecorded(
+          found.filter(({ channel }) => wants(channel.name)),
+          file.pool,
+        );
       }),
   });
   return { format: format.name, topics: [...format.channels.values()], blocks: spans.map(toBlock) };

@@ -18,7 +18,8 @@ export function fileTopic<Type extends TypeName>(
   const blocks = stamps.map((stamp, k): Block => {
     const read = async () => {
       const message: MessageTypes[TypeName] = await load(files[k], stamp);
-      return [{ topic: name, type, received: stamp, decode: <Own extends TypeName>() => message as MessageTypes[Own] }];
+      const decode = <Own extends TypeName>() => message as MessageTypes[Own];
+      return [{ topic: name, type, received: stamp, decode, release: () => undefined }];
     };
     return { start: stamp, end: stamp, bytes: 0, topics, read };
   });

@@ -75,7 +75,7 @@ export class Pages {
   async readPayload(local: Buffer, firstOverflow: number, size: number): Promise<Buffer | undefined> {
     let run = this.overflowPages(size - local.length);
     if (run > this.count) return undefined;
-    const payload = Buffer.allocUnsafe(local.length + run * this.size);
+    const payload = this.file.pool.take(local.length + run * this.size);
     let filled = local.copy(payload);
     for (let next = firstOverflow; filled < size;) {
       const first = next;

@@ -92,7 +92,7 @@ class SqliteBag {
   private closeBlock(): void {
     const { leaves, rows, bytes } = this;
     const read = (wants: TopicFilter) =>
-      reading(this.file.path, async () => toRecorded(await this.read(leaves, wants)));
+      reading(this.file.path, async () => toRecorded(await this.read(leaves, wants), this.file.pool));
     if (rows.length > 0) this.blocks.push({ ...tally(rows), bytes, read });
     [this.leaves, this.rows, this.bytes] = [[], [], 0];
   }
