@@ -32,6 +32,10 @@ export function completeParts(state: Gathered): ResultParts | undefined {
   return {
     reference: rig.reference,
     sensors,
+    recorded: {
+      sources: rig.sensors.map(({ name, topic, frame_id = name }) => ({ frame: name, topic, frame_id })),
+      tf_static: rig.tf_static ?? [],
+    },
     inputs: bag.inputs,
     work: [
       { node: 'bag_player', settings: bag.settings ?? {}, counters: bag.counts },

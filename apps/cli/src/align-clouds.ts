@@ -1,9 +1,11 @@
 import { parse } from 'node:path';
+import { thinReturns } from '@rigcal/estimation';
 import { InputError } from '@rigcal/messages';
 import { calibrationParameters, hintFor, limitsOf, openBackend, sensorResult, workRecord } from '@rigcal/node-support';
 import { hashFiles, readCloud } from '@rigcal/recording';
 import { registerRig, snapshotData } from '@rigcal/registration';
-import { assembleResult, guessFor, printable, readGuess, type Result } from '@rigcal/report';
+import { assembleResult, guessFor, printable, readGuess, VIEW_POINTS } from '@rigcal/report';
+import type { Calibrated } from './finish';
 import type { CalibrationOptions } from './options';
 
 export interface AlignOptions extends CalibrationOptions {
@@ -28,7 +30,7 @@ async function readSnapshot(path: string) {
 }
 
 /** Calibrates LiDARs from one still cloud each. */
-export async function alignClouds(options: AlignOptions): Promise<Result> {
+export async function alignClouds(options: AlignOptions): Promise<Calibrated> {
   const paths = [options.reference, ...options.clouds];
   const [referenceName, ...names] = frameNames(paths);
   const parameters = calibrationParameters.parse({
@@ -62,11 +64,15 @@ export async function alignClouds(options: AlignOptions): Promise<Result> {
     registerRig(compute, { method: 'snapshot', limits: limitsOf(parameters), reference, lidars }),
     hashFiles(paths),
   ]);
-  return assembleResult({
+  const result = assembleResult({
     reference: referenceName,
     sensors: sensors.map((sensor, index) => sensorResult(sensor, estimates[index], 0)),
     inputs,
     work: [workRecord('map_registration', compute, parameters)],
     notices,
   });
+  const views = [{ name: referenceName, data: reference }, ...lidars].map(
+    ({ name, data }) => [name, thinReturns(data.returns, VIEW_POINTS).points] as const,
+  );
+  return { result, views: new Map(views) };
 }

@@ -1,4 +1,4 @@
-import { lidarWithin, noEstimate, trackThrough } from '@rigcal/estimation';
+import { lidarWithin, noEstimate, trackThrough, type Estimate } from '@rigcal/estimation';
 import { defineNode, type NodeContext, type Publication } from '@rigcal/graph';
 import { fromPoseMessage, secondsBetween, toNanoseconds, type Path } from '@rigcal/messages';
 import {
@@ -15,6 +15,7 @@ import type { CalibrationParameters, Capture } from '@rigcal/node-support';
 import { announce, topics } from '@rigcal/protocol';
 import { registerRig } from '@rigcal/registration';
 import { forkJoin, take } from 'rxjs';
+import { publishViews } from './views';
 
 async function* solve(
   context: NodeContext<CalibrationParameters>,
@@ -33,14 +34,15 @@ async function* solve(
     if (lidar.count > 0) lidars.push({ name: sensor.name, sensor, originGap, hint, data: lidar.data() });
     else yield* publish(sensor, noEstimate(hint, 'It sent no usable scan.'), originGap);
   }
+  const track = trackThrough(
+    poses.map(({ header }) => secondsBetween(log.origin, toNanoseconds(header.stamp))),
+    poses.map(({ pose }) => fromPoseMessage(pose)),
+  );
+  const { returns } = lidarWithin(log.data(), track);
+  let estimates: Estimate[] = [];
   if (lidars.length > 0) {
     yield announce({ event: 'progress', task: 'Placing the LiDARs', fraction: 0 });
-    const track = trackThrough(
-      poses.map(({ header }) => secondsBetween(log.origin, toNanoseconds(header.stamp))),
-      poses.map(({ pose }) => fromPoseMessage(pose)),
-    );
-    const { returns } = lidarWithin(log.data(), track);
-    const estimates = await registerRig(compute, {
+    estimates = await registerRig(compute, {
       method: 'map',
       limits: limitsOf(context.parameters),
       reference: { returns, track },
@@ -49,6 +51,8 @@ async function* solve(
     for (const [index, { sensor, originGap }] of lidars.entries()) yield* publish(sensor, estimates[index], originGap);
     yield announce({ event: 'progress', task: 'Placing the LiDARs', fraction: 1 });
   }
+  const placed = lidars.map((lidar, index) => ({ ...lidar, estimate: estimates[index] }));
+  yield* publishViews(compute, log.origin, { name: capture.reference.name, data: { returns, track } }, placed);
   yield workDone('map_registration', compute, context.parameters);
 }
 

@@ -1,6 +1,6 @@
 import { AXES } from '@rigcal/evidence';
 import { publication, type NodeContext, type Publication } from '@rigcal/graph';
-import { poseSchema } from '@rigcal/report';
+import { poseSchema, tfLinkSchema } from '@rigcal/report';
 import { filter, map, type Observable } from 'rxjs';
 import { z } from 'zod';
 import { topics } from './topics';
@@ -12,6 +12,8 @@ const sensorSchema = z.object({
   name: z.string(),
   kind: z.enum(['lidar', 'imu']),
   topic: z.string(),
+  /** Of the driver's own messages. */
+  frame_id: z.string().optional(),
   /**
    * A LiDAR's point times: `measured` by the driver; `inferred` from the order of firing, supposing that the sweep
    * takes one scan period (odometry tests that against no time at all); or `none`, all zero.
@@ -24,7 +26,7 @@ export type RigSensor = z.infer<typeof sensorSchema>;
 /** How many of a LiDAR's clouds ingestion looks at to infer its conventions. */
 export const OPENING_CLOUDS = 10;
 
-const rig = { reference: z.string(), sensors: z.array(sensorSchema) };
+const rig = { reference: z.string(), sensors: z.array(sensorSchema), tf_static: z.array(tfLinkSchema).optional() };
 
 const eventSchema = z.discriminatedUnion('event', [
   // The player, before its first message: the topics it will play.

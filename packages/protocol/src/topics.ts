@@ -34,6 +34,7 @@ export const topics = {
   estimate: family('calibration/*/estimate', 'std_msgs/msg/String', 1),
   pose: family('calibration/*/pose', 'geometry_msgs/msg/PoseWithCovarianceStamped', 1),
   timeOffset: family('calibration/*/time_offset', 'std_msgs/msg/Float64', 1),
+  view: family('calibration/*/view', 'sensor_msgs/msg/PointCloud2', 1),
   trajectory: { name: 'trajectory', type: 'nav_msgs/msg/Path', latched: 1 },
   result: { name: 'calibration/result', type: 'std_msgs/msg/String', latched: 1 },
   events: { name: 'events', type: 'std_msgs/msg/String', latched: 100 },

@@ -1,2 +1,3 @@
 export { registerRig, type LidarRig } from './register-rig';
 export { snapshotData } from './snapshot';
+export { viewAround } from './view';

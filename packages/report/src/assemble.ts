@@ -16,6 +16,7 @@ export interface StageWork {
 export interface ResultParts {
   readonly reference: string;
   readonly sensors: readonly SensorResult[];
+  readonly recorded?: Result['recorded'];
   readonly inputs: Result['provenance']['inputs'];
   readonly work: readonly StageWork[];
   readonly notices: readonly Notice[];
@@ -31,7 +32,7 @@ const orderedRecord = <Value>(entries: [string, Value][]) => Object.fromEntries(
 const distinct = (words: (string | undefined)[]) => [...new Set(words.filter((word) => word !== undefined))];
 
 /** The same parts give the same bytes, in whatever order they were gathered. */
-export function assembleResult({ reference, sensors, inputs, work, notices }: ResultParts): Result {
+export function assembleResult({ reference, sensors, recorded, inputs, work, notices }: ResultParts): Result {
   const stages = ordered(work, ({ node }) => node);
   const backends = distinct(stages.map(({ backend }) => backend));
   return resultSchema.parse({
@@ -39,6 +40,7 @@ export function assembleResult({ reference, sensors, inputs, work, notices }: Re
     verdict: rigVerdict(sensors.map(({ verdict }) => verdict)),
     reference_frame: reference,
     sensors: ordered(sensors, ({ frame }) => frame),
+    recorded,
     provenance: {
       version: VERSION,
       inputs,

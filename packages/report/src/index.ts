@@ -7,3 +7,5 @@ export * from './result-schema';
 export * from './table';
 export { bareFrame, framesIn, guessFor, guessFromTransforms, type Guess, type SensorGuess } from './guess';
 export * from './guess-file';
+export * from './rig-schema';
+export * from './views';

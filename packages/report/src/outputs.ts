@@ -5,9 +5,10 @@ import { InputError } from '@rigcal/messages';
 import writeFileAtomic from 'write-file-atomic';
 import { serializeResult } from './result-file';
 import type { Result } from './result-schema';
+import type { Views } from './views';
 
 /** Every file that a calibration leaves in its output folder. */
-const RESULT_FILES: Record<string, (result: Result) => string> = {
+const RESULT_FILES: Record<string, (result: Result, views: Views) => string | Promise<string>> = {
   'result.json': serializeResult,
 };
 
@@ -46,5 +47,9 @@ export async function writeOutput(directory: string, name: string, text: string)
 }
 
 /** Returns the paths written. */
-export const writeResult = (directory: string, result: Result): Promise<string[]> =>
-  Promise.all(Object.entries(RESULT_FILES).map(([name, render]) => writeOutput(directory, name, render(result))));
+export const writeResult = (directory: string, result: Result, views: Views = new Map()): Promise<string[]> =>
+  Promise.all(
+    Object.entries(RESULT_FILES).map(async ([name, render]) =>
+      writeOutput(directory, name, await render(result, views)),
+    ),
+  );

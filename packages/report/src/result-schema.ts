@@ -1,5 +1,6 @@
 import { verdictSchema } from '@rigcal/evidence';
 import { z } from 'zod';
+import { recordedRigSchema } from './rig-schema';
 import { sensorResultSchema } from './sensor-schema';
 
 const byName = <Value extends z.ZodType>(value: Value) => z.record(z.string(), value);
@@ -26,6 +27,7 @@ export const resultSchema = z
     verdict: verdictSchema,
     reference_frame: z.string(),
     sensors: z.array(sensorResultSchema).describe('Every sensor but the reference, ordered by frame'),
+    recorded: recordedRigSchema.optional().describe('Absent for still clouds'),
     provenance: provenanceSchema,
   })
   .meta({ title: 'rigcal result.json' });

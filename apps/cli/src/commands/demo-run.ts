@@ -38,12 +38,12 @@ export async function runDemo({ out, seed, backend }: DemoOptions): Promise<void
 
   console.error('calibrating with no guess');
   const start = performance.now();
-  const result = await calibrateBag({ bag, backend, reference: truth.reference_frame });
+  const { result, views } = await calibrateBag({ bag, backend, reference: truth.reference_frame });
   console.log(`${formatComparison(result, truth)}\nCalibrated in ${secondsSince(start)} s.`);
   process.exitCode = exitStatus(result.verdict);
 
   if (!out) return;
   const truthText = `${JSON.stringify(truth, null, 2)}\n`;
-  for (const path of [...(await writeResult(out, result)), await writeOutput(out, 'truth.json', truthText)])
+  for (const path of [...(await writeResult(out, result, views)), await writeOutput(out, 'truth.json', truthText)])
     console.error(`wrote ${path}`);
 }
