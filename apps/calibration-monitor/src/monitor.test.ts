@@ -90,6 +90,8 @@ it('saves the bytes that it publishes', async () => {
   rmSync(out, { recursive: true });
 });
 
-it('refuses a rig of one sensor', async () => {
+it('refuses a rig of one sensor as soon as that is known', async () => {
+  const played = [{ name: '/top', type: topics.points.type }, topics.tfStatic];
+  await expect(monitor([announce({ event: 'bag_opened', path: 'a', topics: played })])).rejects.toThrow('/top is the');
   await expect(monitor([ingested('top')])).rejects.toThrow('/top is the only sensor');
 });

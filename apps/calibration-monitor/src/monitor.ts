@@ -1,8 +1,8 @@
 import { defineNode, publication } from '@rigcal/graph';
 import { InputError } from '@rigcal/messages';
-import { eventsOf, topics, type EventOf } from '@rigcal/protocol';
+import { eventsOf, topics, viewsOf, type EventOf } from '@rigcal/protocol';
 import { assembleResult, prepareOutput, sensorResultSchema, serializeResult, writeResult } from '@rigcal/report';
-import { defer, filter, ignoreElements, map, merge, scan, take, tap } from 'rxjs';
+import { defer, EMPTY, filter, ignoreElements, map, merge, scan, take, tap, withLatestFrom } from 'rxjs';
 import { z } from 'zod';
 import { completeParts, gather, NOTHING_YET } from './gather';
 
@@ -10,10 +10,14 @@ const parameters = z.strictObject({
   out: z.string().optional().describe('Folder to save the result in'),
 });
 
-function requireSecondSensor({ reference, sensors }: EventOf<'ingestion_ended'>): void {
-  if (sensors.length > 1) return;
-  const source = sensors[0]?.topic ?? reference;
-  throw new InputError(`${source} is the only sensor; calibration needs a second LiDAR or an IMU`);
+/** The player's list tells at once; ingestion may leave out more. */
+function requireSecondSensor(event: EventOf<'bag_opened' | 'ingestion_ended'>): void {
+  const sources =
+    event.event === 'bag_opened'
+      ? event.topics.filter(({ type }) => type !== topics.tfStatic.type).map(({ name }) => name)
+      : event.sensors.map(({ topic }) => topic);
+  if (sources.length > 1) return;
+  throw new InputError(`${sources[0]} is the only sensor; calibration needs a second LiDAR or an IMU`);
 }
 
 /** Joins the sensors' estimates and every node's account of its work into one result. */
@@ -22,24 +26,26 @@ export const calibrationMonitor = defineNode({
   parameters,
   run(context) {
     const { out } = context.parameters;
-    const events = eventsOf(context, 'bag_ended', 'ingestion_ended', 'work_done', 'notice').pipe(
-      tap((event) => event.event === 'ingestion_ended' && requireSecondSensor(event)),
-    );
+    const checks = merge(
+      eventsOf(context, 'bag_opened', 'ingestion_ended').pipe(tap(requireSecondSensor)),
+      out === undefined ? EMPTY : defer(() => prepareOutput(out)),
+    ).pipe(ignoreElements());
+    const events = eventsOf(context, 'bag_ended', 'ingestion_ended', 'work_done', 'notice');
     const estimates = context
       .subscribeAll(topics.estimate.type, (topic) => topics.estimate.tokenIn(topic) !== undefined)
       .pipe(map(({ message }) => sensorResultSchema.parse(JSON.parse(message.data))));
 
-    const result = merge(events, estimates).pipe(
+    return merge(checks, events, estimates).pipe(
       scan(gather, NOTHING_YET),
       map(completeParts),
       filter((parts) => parts !== undefined),
       take(1),
       map(assembleResult),
-      context.sequentially(async function* (result) {
+      withLatestFrom(viewsOf(context)),
+      context.sequentially(async function* ([result, views]) {
         yield publication(topics.result, { data: serializeResult(result) });
-        if (out !== undefined) await writeResult(out, result);
+        if (out !== undefined) await writeResult(out, result, views);
       }),
     );
-    return out === undefined ? result : merge(defer(() => prepareOutput(out)).pipe(ignoreElements()), result);
   },
 });

@@ -19,6 +19,16 @@ it('logs a line every five seconds, however often it hears of progress', () => {
   expect(shown(false, script)).toBe('reading 40%\nreading 80%\n');
 });
 
+it('logs a new task at once in a long run, and nothing in a short one', () => {
+  const script = (time) => [
+    [time, progress('reading', 0.9)],
+    [time + 1, progress('reading', 1)],
+    [time + 2, progress('fitting', 0)],
+  ];
+  expect(shown(false, script(6000))).toBe('reading 90%\nfitting 0%\n');
+  expect(shown(false, script(1000))).toBe('');
+});
+
 it('keeps one line on a terminal, cut to its width, below the notices, and removes it at the end', () => {
   const script = [
     [0, progress('reading', 0.5)],

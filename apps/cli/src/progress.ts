@@ -12,13 +12,14 @@ const LOG_LINE_MS = 5000;
 export class ProgressDisplay {
   readonly #tasks = new Map<string, number>();
   readonly #said = new Set<string>();
+  readonly #startedAt: number;
   #drawnAt: number;
 
   constructor(
     private readonly stream: Stream = process.stderr,
     private readonly now = () => performance.now(),
   ) {
-    this.#drawnAt = now();
+    this.#startedAt = this.#drawnAt = now();
   }
 
   show(event: RigEvent): void {
@@ -41,12 +42,12 @@ export class ProgressDisplay {
   }
 
   #advance(task: string, fraction: number): void {
-    // A task may open with a long step that reports nothing, so a terminal shows it at once.
-    const opensOrCloses = !this.#tasks.has(task) || fraction >= 1;
-    if (fraction >= 1) this.#tasks.delete(task);
+    const [opens, closes] = [!this.#tasks.has(task), fraction >= 1];
+    if (closes) this.#tasks.delete(task);
     else this.#tasks.set(task, fraction);
-    const waited = this.now() - this.#drawnAt;
-    if (this.stream.isTTY ? opensOrCloses || waited >= REDRAW_MS : waited >= LOG_LINE_MS) this.#draw();
+    // A task may open with a long step that reports nothing, so it is shown at once, unless a log has had no need yet.
+    const waited = this.now() - (opens ? this.#startedAt : this.#drawnAt);
+    if (this.stream.isTTY ? opens || closes || waited >= REDRAW_MS : waited >= LOG_LINE_MS) this.#draw();
   }
 
   #draw(): void {

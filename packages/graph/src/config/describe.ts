@@ -5,19 +5,19 @@ type Schema = z.core.JSONSchema.JSONSchema;
 
 const asSchema = (value: unknown): Schema | undefined => (typeof value === 'object' ? (value as Schema) : undefined);
 
+const kindOf = (schema: Schema): string => (schema.enum ?? schema.anyOf?.map(kindOf) ?? [schema.type]).join(' | ');
+
 function linesOf(schema: Schema, prefix: string): string[] {
   const anyKey = asSchema(schema.additionalProperties);
-  const entries = anyKey ? [['<name>', anyKey] as const] : Object.entries(schema.properties ?? {});
-  return entries.flatMap(([key, value]) => {
+  return Object.entries(anyKey ? { '<name>': anyKey } : (schema.properties ?? {})).flatMap(([key, value]) => {
     const entry = asSchema(value) ?? {};
+    const facts = [kindOf(entry)];
+    if (schema.required?.includes(key)) facts.push('required');
+    if (entry.default !== undefined) facts.push(`default ${JSON.stringify(entry.default)}`);
+    const heading = `  ${prefix}${key} (${facts.join(', ')})`;
     const inner = linesOf(entry, `${prefix}${key}.`);
-    const facts = [
-      entry.enum?.join(' | ') ?? entry.type,
-      schema.required?.includes(key) && 'required',
-      entry.default !== undefined && `default ${JSON.stringify(entry.default)}`,
-    ];
-    const heading = inner.length > 0 ? `  ${prefix}${key}` : `  ${prefix}${key} (${facts.filter(Boolean).join(', ')})`;
-    return [...(entry.description ? [heading, `      ${entry.description}`] : inner.length ? [] : [heading]), ...inner];
+    if (entry.description) return [heading, `      ${entry.description}`, ...inner];
+    return inner.length > 0 ? inner : heading;
   });
 }
 
