@@ -56,7 +56,7 @@ export function readParameterFile(path: string): ParameterSection[] {
     );
   }
 
-  return sections(content ?? {}, []);
+  return sections(content, []);
 }
 
 function tokensMatch([first, ...pattern]: string[], name: string[]): boolean {

@@ -58,7 +58,7 @@ it.each([
   ['a byte-order mark and CRLF', `\ufeff${section('/**', 'rate: 2')}`.replaceAll('\n', '\r\n'), 2],
   ['a document marker and comments', `%YAML 1.1\n---\n# rig\n${section('/**', 'rate:\t2.0 # fast')}`, 2],
   ['every line commented out', section('/**', '# rate: 2'), 1],
-  ['nothing in it', '', 1],
+  ['CR alone', `# rig\n${section('/**', 'rate: 2')}`.replaceAll('\n', '\r'), 2],
 ])('reads a file with %s', (_, text, rate) => expect(configured(text).rate).toBe(rate));
 
 it.each([
@@ -74,6 +74,8 @@ it.each([
   [section('player', 'rate: 2'), /params.yaml:1: no node is named \/player; did you mean \/robot\/rig\/player\?/],
   [section('/robot/rig/playr', 'rate: 2'), /did you mean \/robot\/rig\/player\?/],
   ['/**:\n  ros_parameters:\n    rate: 2', /did you mean "ros__parameters"\?/],
+  ['', /params.yaml: is empty/],
+  [section('/**', 'rate:\u00a02\n    loop: on'), /no-break spaces/],
   ['rate: 2', /params.yaml:1: parameters belong under ros__parameters/],
   ['ros__parameters: { rate: 2 }', /needs a node's name/],
 ])('refuses %j', (text, message) => {

@@ -23,10 +23,16 @@ const wordBooleans: ScalarTag = {
 export function parseYaml(text: string, origin: string): YamlFile {
   const lineCounter = new LineCounter();
   const options = { lineCounter, customTags: [wordBooleans], merge: true, stringKeys: true, prettyErrors: false };
-  const document = parseDocument(text, options);
+  // YAML counts a lone CR as a line break. The parser does not, and would take the whole file for its first comment.
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), options);
   const at = (offset: number) => `${origin}:${lineCounter.linePos(offset).line}`;
   const [fault] = [...document.errors, ...document.warnings];
-  if (fault) throw new InputError(`${at(fault.pos[0])}: not valid YAML: ${fault.message}`);
+  if (fault) {
+    const aside = text.includes('\u00a0')
+      ? '; the file holds no-break spaces, which YAML does not count as spaces'
+      : '';
+    throw new InputError(`${at(fault.pos[0])}: not valid YAML: ${fault.message}${aside}`);
+  }
 
   function locate(path: KeyPath): string {
     if (path.length === 0) return origin;
@@ -53,7 +59,11 @@ function readText(path: string): string {
   throw new InputError(`${path}: larger than 1 MiB, the limit for launch and parameter files`);
 }
 
-export const readYamlFile = (path: string): YamlFile => parseYaml(readText(path), path);
+export function readYamlFile(path: string): YamlFile {
+  const file = parseYaml(readText(path), path);
+  if (file.content === null) throw new InputError(`${path}: is empty`);
+  return file;
+}
 
 export const isMapping = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

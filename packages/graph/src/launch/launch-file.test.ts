@@ -114,7 +114,7 @@ it.each([
   ['a missing include', launch('include: { file: $(dirname)/gone.yaml }'), /gone.yaml: no such file/],
   ['a Python include', launch('include: { file: a.launch.py }'), /only YAML/],
   ['tabs as indentation', 'launch:\n\t- arg: {}', /main.yaml:2: not valid YAML: Tabs/],
-  ['an empty file', '', /main.yaml: /],
+  ['an empty file', '', /main.yaml: is empty/],
   ['a file with no node', 'launch: []', /starts no node/],
   ['a huge file', '#'.repeat(2 ** 20 + 1), /larger than 1 MiB/],
 ])('refuses %s in one line', (_, text, message) => {
