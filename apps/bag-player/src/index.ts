@@ -1,4 +1,3 @@
 export * from './no-lidar';
 export * from './playback';
 export * from './player';
-export { selectionSchema } from './selection';

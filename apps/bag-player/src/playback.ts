@@ -11,11 +11,15 @@ type SensorType = (typeof SENSOR_TYPES)[number];
 const OPENING_SECONDS = 30;
 
 export type PlayedTopic = EventOf<'bag_opened'>['topics'][number];
-export type Played = Publication & { readonly received: bigint };
+export type Played = Publication & {
+  readonly received: bigint;
+  /** How far into the chosen time it is. Always below 1. */
+  readonly fraction: number;
+};
 
 /** The chosen sensors' messages, decoded, after all of /tf_static. */
 export class Playback {
-  readonly times: { readonly from: bigint; readonly to: bigint };
+  private readonly times: { readonly from: bigint; readonly to: bigint };
   private readonly sensors = new Map<string, SensorType>();
   private readonly playsTransforms: boolean;
   private readonly damaged = new Map<string, { count: number; cause: string }>();
@@ -98,7 +102,9 @@ export class Playback {
       const message = recorded.decode(topic.type);
       if (isCloudType(topic.type)) lend(message, recorded.release);
       else recorded.release();
-      return { ...publication(topic, message), received };
+      const { from, to } = this.times;
+      const fraction = type ? Number(received - from) / (Number(to - from) + 1e3) : 0;
+      return { ...publication(topic, message), received, fraction };
     } catch (error) {
       const { count = 0, cause = causeOf(error) } = this.damaged.get(name) ?? {};
       this.damaged.set(name, { count: count + 1, cause });

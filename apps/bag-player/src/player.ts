@@ -35,15 +35,13 @@ async function* play(
     yield announce({ event: 'bag_opened', path, topics });
 
     const counts = Object.fromEntries(topics.map(({ name }) => [name, 0]));
-    const { from, to } = playback.times;
+
     let step = 0;
-    for await (const { topic, message, received } of playback.messages()) {
+    for await (const { topic, message, fraction } of playback.messages()) {
       await context.ready();
       counts[topic.name]++;
       yield { topic, message };
-      const reached = topic.latched
-        ? 0
-        : Math.floor((PROGRESS_STEPS * Number(received - from)) / Number(to - from + 1n));
+      const reached = Math.floor(PROGRESS_STEPS * fraction);
       if (reached > step) yield progress((step = reached) / PROGRESS_STEPS);
     }
     for (const text of playback.warnings()) yield announce({ event: 'notice', level: 'warning', text });

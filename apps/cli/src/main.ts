@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { registerAlign } from './commands/align';
 import { registerCalibrate } from './commands/calibrate';
 import { registerDemo } from './commands/demo';
+import { registerInfo } from './commands/info';
 import { registerLaunch } from './commands/launch';
 import { registerOdometry } from './commands/odometry';
 import { registerParameters } from './commands/parameters';
@@ -17,6 +18,7 @@ const program = new Command('rigcal')
 registerCalibrate(program);
 registerAlign(program);
 registerOdometry(program);
+registerInfo(program);
 registerLaunch(program);
 registerDemo(program);
 registerParameters(program);

@@ -1,7 +1,6 @@
-export type { ChannelFault } from './imu/channel-health';
 export { ImuStream } from './imu/imu-stream';
 export * from './ingestion';
-export { stampPlace } from './lidar/describe';
+export { stampPlace, sweepAfterStamp } from './lidar/describe';
 export { azimuthOf, elevationOf } from './lidar/directions';
 export * from './node';
 export * from './parameters';

@@ -87,7 +87,7 @@ export class Ingestion {
       throw new InputError(`no usable cloud was found: ${faults.map(({ text }) => text).join('; ')}`);
     }
     const counts = Object.fromEntries(sensors.map(({ name, published }) => [name, published]));
-    const notices = this.say(sensors.flatMap((sensor) => [...sensor.inference(), ...sensor.warnings()]));
+    const notices = this.say(sensors.flatMap((sensor) => [...sensor.notes(), ...sensor.warnings()]));
     return [...output, ...notices, announce({ event: 'ingestion_ended', ...this.describe(reference), counts })];
   }
 
@@ -152,7 +152,7 @@ export class Ingestion {
     // In a replay the rest is said at the end, in an order that no delay can change.
     const told = [...this.sensors.values()].filter(({ lidar }) => this.parameters.live || lidar?.surveyedEarly);
     const notices = [
-      ...told.flatMap((sensor) => sensor.inference()),
+      ...told.flatMap((sensor) => sensor.notes()),
       ...guessNotices(others, reference.name, this.guessSource),
     ];
     const isNews = this.announced !== (this.announced = JSON.stringify(rig));

@@ -1,4 +1,4 @@
-import { publication, type Publication } from '@rigcal/graph';
+import { publication, type Publication, type Topic } from '@rigcal/graph';
 import {
   asPointCloud,
   giveBack,
@@ -25,7 +25,7 @@ export class Sensor {
   /** What a user may call it, the most particular first. */
   readonly aliases: readonly string[];
   published = 0;
-  private readonly output;
+  readonly output: Topic;
 
   constructor(
     readonly source: NamedSource,
@@ -58,13 +58,15 @@ export class Sensor {
     return this.publish(this.stream.finish());
   }
 
-  /** What has been inferred so far. */
-  inference(): Notice[] {
+  /** What has been inferred so far, in words. */
+  inference(): string | undefined {
     const { stream } = this;
-    const text =
-      stream instanceof LidarStream
-        ? stream.survey && describeTiming(stream.survey)
-        : stream.units && `rates are in ${stream.units.gyro} and accelerations in ${stream.units.accel}`;
+    if (stream instanceof LidarStream) return stream.survey && describeTiming(stream.survey);
+    return stream.units && `rates are in ${stream.units.gyro} and accelerations in ${stream.units.accel}`;
+  }
+
+  notes(): Notice[] {
+    const text = this.inference();
     return text ? [{ level: 'info', text: this.about(text) }] : [];
   }
 

@@ -10,6 +10,5 @@ export * from './point-fields';
 export * from './point-times';
 export * from './returns';
 export * from './scan';
-export * from './statistics';
 export type * from './types';
 export * from './read-text';

@@ -1,9 +1,9 @@
+import { median } from '@rigcal/geometry';
 import type { CloudLayout } from './cloud-layout';
 import { addSeconds, secondsBetween } from './conversions';
 import { DATATYPES } from './point-fields';
 import type { Returns } from './returns';
 import type { Scan } from './scan';
-import { median } from './statistics';
 
 export const TIME_UNITS = { s: 1, ms: 1e-3, us: 1e-6, ns: 1e-9 } as const;
 export type TimeUnit = keyof typeof TIME_UNITS;

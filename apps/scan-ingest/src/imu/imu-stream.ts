@@ -1,5 +1,5 @@
-import { norm, scale } from '@rigcal/geometry';
-import { fromVector3, median, toNanoseconds, toVector3, type Imu } from '@rigcal/messages';
+import { median, norm, scale } from '@rigcal/geometry';
+import { fromVector3, toNanoseconds, toVector3, type Imu } from '@rigcal/messages';
 import type { Overrides } from '../parameters';
 import { StampOrder } from '../stamp-order';
 import { ChannelHealth } from './channel-health';

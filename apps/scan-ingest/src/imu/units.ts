@@ -3,16 +3,17 @@ import {
   DEGREE,
   expRotation,
   meanVector,
+  median,
   multiplyQuat,
   NO_ROTATION,
   norm,
   rotate,
   scale,
   subtract,
-  ZERO,
   type Vec3,
+  ZERO,
 } from '@rigcal/geometry';
-import { median, secondsBetween } from '@rigcal/messages';
+import { secondsBetween } from '@rigcal/messages';
 
 export const GRAVITY = 9.80665;
 export const GYRO_UNITS = { 'rad/s': 1, 'deg/s': DEGREE } as const;

@@ -11,12 +11,20 @@ function describeOrder(order: FiringOrder): string {
   return `azimuth, ${order.spin < 0 ? 'clockwise' : 'counterclockwise'}${seam}`;
 }
 
-export function stampPlace({ timing, stampDelay }: LidarSurvey): 'start' | 'middle' | 'end' {
-  if (timing.kind === 'none') return 'start';
-  const { duration, lead } =
-    timing.kind === 'measured' ? timing.convention : { duration: timing.period * timing.order.share, lead: 0 };
-  const part = (stampDelay - lead) / duration;
-  return part > 0.75 ? 'end' : part > 0.25 ? 'middle' : 'start';
+function durationOf({ timing }: LidarSurvey): number {
+  if (timing.kind === 'none') return 0;
+  return timing.kind === 'measured' ? timing.convention.duration : timing.period * timing.order.share;
+}
+
+/** Seconds from a cloud's stamp to its last return. */
+export function sweepAfterStamp(survey: LidarSurvey): number {
+  const { timing, stampDelay } = survey;
+  return durationOf(survey) + (timing.kind === 'measured' ? timing.convention.lead : 0) - stampDelay;
+}
+
+export function stampPlace(survey: LidarSurvey): 'start' | 'middle' | 'end' {
+  const remaining = sweepAfterStamp(survey) / durationOf(survey);
+  return remaining < 0.25 ? 'end' : remaining < 0.75 ? 'middle' : 'start';
 }
 
 const ORIGINS: Record<TimeConvention['origin'], string> = {
@@ -30,7 +38,7 @@ export function describeTiming(survey: LidarSurvey): string {
   if (timing.kind === 'none') return `${timing.reason}: each cloud is taken as one instant`;
   const stamped = `stamped at its ${stampPlace(survey)}`;
   if (timing.kind === 'inferred') {
-    const sweep = milliseconds(timing.period * timing.order.share);
+    const sweep = milliseconds(durationOf(survey));
     return `${timing.reason}: times follow ${describeOrder(timing.order)}, over a sweep of ${sweep} ${stamped}`;
   }
   const { unit, origin, duration } = timing.convention;

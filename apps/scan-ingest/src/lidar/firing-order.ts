@@ -1,5 +1,5 @@
-import { DEGREE } from '@rigcal/geometry';
-import { median, readReturns, type CloudLayout, type Returns } from '@rigcal/messages';
+import { DEGREE, median, sum } from '@rigcal/geometry';
+import { readReturns, type CloudLayout, type Returns } from '@rigcal/messages';
 import { azimuthOf, elevationOf, TURN, wrap } from './directions';
 
 /** +1 turns from +x towards +y. */
@@ -24,7 +24,6 @@ interface Steps {
   readonly elevation: number[];
 }
 
-const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 const shareOf = <Value>(values: readonly Value[], holds: (value: Value) => boolean) =>
   values.filter(holds).length / values.length;
 const medianSize = (values: readonly number[]) => median(values.map(Math.abs));

@@ -1,4 +1,5 @@
-import { median, type CloudLayout, type Returns } from '@rigcal/messages';
+import { median, sum } from '@rigcal/geometry';
+import type { CloudLayout, Returns } from '@rigcal/messages';
 import { azimuthOf, TURN, wrap } from './directions';
 import type { FiringOrder } from './firing-order';
 
@@ -6,7 +7,7 @@ import type { FiringOrder } from './firing-order';
 function seamOfRings({ points, beams }: Returns): number {
   const starts = [azimuthOf(points, 0)];
   for (let i = 1; i < beams.length; i++) if (beams[i] !== beams[i - 1]) starts.push(azimuthOf(points, i));
-  const total = (part: (angle: number) => number) => starts.reduce((sum, angle) => sum + part(angle), 0);
+  const total = (part: (angle: number) => number) => sum(starts.map(part));
   const mean = Math.atan2(total(Math.sin), total(Math.cos));
   return mean + median(starts.map((angle) => wrap(angle - mean)));
 }

@@ -1,5 +1,5 @@
-import { DEGREE } from '@rigcal/geometry';
-import { inferTimeConvention, median, secondsBetween, type SampledCloud, type TimeConvention } from '@rigcal/messages';
+import { DEGREE, median } from '@rigcal/geometry';
+import { inferTimeConvention, secondsBetween, type SampledCloud, type TimeConvention } from '@rigcal/messages';
 import type { Overrides } from '../parameters';
 import { solidAngleOf } from './directions';
 import { inferFiringOrder, type FiringOrder } from './firing-order';
