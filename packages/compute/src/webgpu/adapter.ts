@@ -5,6 +5,9 @@ export class NoAdapterError extends Error {}
 
 const REMEDY = "install your GPU's Vulkan driver and the Vulkan loader (libvulkan1), or use --backend cpu";
 
+/** Dawn then clears workgroup memory itself. SwiftShader takes seconds to compile each kernel's clearing. */
+const DAWN_OPTIONS = ['disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension'];
+
 /** Dawn hangs if this is collected while a device lives. */
 let instance: GPU | undefined;
 
@@ -12,7 +15,7 @@ async function requestAdapter(): Promise<GPUAdapter | null> {
   // Mesa's drivers complain on the console where this is unset.
   process.env.XDG_RUNTIME_DIR ??= tmpdir();
   const { create } = await import('webgpu');
-  instance ??= create([]);
+  instance ??= create(DAWN_OPTIONS);
   return instance.requestAdapter({ powerPreference: 'high-performance' });
 }
 
