@@ -4,6 +4,7 @@ export default {
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts', '.wgsl'],
   moduleNameMapper: {
+    '^rigcal:report-page$': '<rootDir>/tools/jest-report-page.js',
     '^@rigcal/(.*)/testing$': '<rootDir>/packages/$1/src/testing/index.ts',
     '^@rigcal/(.*)$': ['<rootDir>/packages/$1/src/index.ts', '<rootDir>/apps/$1/src/index.ts'],
   },

@@ -9,6 +9,7 @@ launch:
   - arg: { name: exclude, default: '', description: 'Topics to leave out, as [/a, /b]' }
   - arg: { name: reference, default: '', description: 'The LiDAR that the other sensors are placed against' }
   - arg: { name: guess, default: '', description: 'A file with a first guess of the mounts' }
+  - arg: { name: obey_fixed, default: '', description: 'With false, axes that the guess calls fixed are measured too' }
   - arg: { name: backend, default: '', description: 'auto, gpu or cpu' }
 
   - node:
@@ -33,6 +34,7 @@ launch:
         - from: $(var params)
         - { name: reference, value: $(var reference), type: str }
         - { name: guess, value: $(var guess), type: str }
+        - { name: obey_fixed, value: $(var obey_fixed) }
 
   - node:
       pkg: rigcal

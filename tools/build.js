@@ -1,5 +1,6 @@
 import { parse } from 'node:path';
 import { build } from 'esbuild';
+import { reportPagePlugin } from './report-page.js';
 
 // node tools/build.js [OUT_DIR [FURTHER_ENTRY...]]
 const [outdir = 'dist', ...further] = process.argv.slice(2);
@@ -18,6 +19,7 @@ await build({
   target: 'node20',
   packages: 'external',
   loader: { '.wgsl': 'text' },
+  plugins: [reportPagePlugin],
   sourcemap: true,
   logLevel: 'warning',
 });

@@ -1,7 +1,9 @@
-import type { Verdict } from '@rigcal/evidence';
+import type { CheckVerdict } from '@rigcal/report';
 
 /** `fault` is sysexits' EX_SOFTWARE: a defect in rigcal or a lost device must not read as a verdict. */
 export const EXIT = { ok: 0, fail: 1, badInput: 2, inconclusive: 3, fault: 70 } as const;
 
-export const exitStatus = (verdict: Verdict, strict = false): number =>
-  ({ pass: EXIT.ok, partial: strict ? EXIT.fail : EXIT.ok, fail: EXIT.fail, inconclusive: EXIT.inconclusive })[verdict];
+export function exitStatus(verdict: CheckVerdict, strict = false): number {
+  const flawed = strict ? EXIT.fail : EXIT.ok;
+  return { pass: EXIT.ok, partial: flawed, warn: flawed, fail: EXIT.fail, inconclusive: EXIT.inconclusive }[verdict];
+}

@@ -1,4 +1,4 @@
-import { formatTable, writeResult, type Result, type Views } from '@rigcal/report';
+import { formatCheck, formatTable, writeResult, type Result, type Views } from '@rigcal/report';
 import { exitStatus } from './exit-status';
 import type { OutputOptions } from './options';
 
@@ -11,9 +11,9 @@ export interface Calibrated {
 export async function finish({ result, views }: Calibrated, { out, strict }: OutputOptions): Promise<void> {
   try {
     for (const path of await writeResult(out, result, views)) console.error(`wrote ${path}`);
-    process.exitCode = exitStatus(result.verdict, strict);
+    process.exitCode = exitStatus((result.check ?? result).verdict, strict);
   } finally {
     // An answer that could not be saved is still worth seeing.
-    console.log(formatTable(result));
+    console.log(result.check ? formatCheck(result, result.check) : formatTable(result));
   }
 }

@@ -30,6 +30,8 @@ export function launch(file: string, args: Readonly<Record<string, string>>, opt
 
 export interface ReplayOptions extends BagOptions, CalibrationOptions, RunOptions {
   readonly bag: string;
+  /** With false, axes that the guess calls fixed are measured too. */
+  readonly obeyFixed?: boolean;
 }
 
 /** Runs a shipped launch file with the options as its arguments. */
@@ -37,6 +39,7 @@ export function launchOnBag(name: 'replay' | 'odometry', options: ReplayOptions)
   const { bag, params, start, duration, include, exclude, reference, guess, backend } = options;
   const values = {
     ...{ bag, params, start, duration, include, exclude, reference, guess, backend },
+    obey_fixed: options.obeyFixed,
     max_translation_std: options.maxTranslationStd,
     max_rotation_std: options.maxRotationStd,
     max_time_std: options.maxTimeStd,

@@ -2,12 +2,15 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { registerAlign } from './commands/align';
 import { registerCalibrate } from './commands/calibrate';
+import { registerCheck } from './commands/check';
 import { registerDemo } from './commands/demo';
+import { registerExport } from './commands/export';
 import { registerInfo } from './commands/info';
 import { registerLaunch } from './commands/launch';
 import { registerOdometry } from './commands/odometry';
 import { registerParameters } from './commands/parameters';
 import { registerSchema } from './commands/schema';
+import { registerVerify } from './commands/verify';
 import { EXIT } from './exit-status';
 
 const program = new Command('rigcal')
@@ -17,6 +20,9 @@ const program = new Command('rigcal')
 
 registerCalibrate(program);
 registerAlign(program);
+registerCheck(program);
+registerExport(program);
+registerVerify(program);
 registerOdometry(program);
 registerInfo(program);
 registerLaunch(program);

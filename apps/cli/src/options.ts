@@ -43,7 +43,7 @@ const numberThatIs = (kind: string, holds: (value: number) => boolean) => (text:
   if (text.trim() !== '' && Number.isFinite(value) && holds(value)) return value;
   throw new InvalidArgumentError(`It must be a number ${kind}.`);
 };
-const positive = numberThatIs('above zero', (value) => value > 0);
+export const positive = numberThatIs('above zero', (value) => value > 0);
 const notNegative = numberThatIs('of zero or more', (value) => value >= 0);
 
 /** Empty text usually comes from a shell variable that was never set. */

@@ -5,7 +5,7 @@ import { publication, type Publication } from '@rigcal/graph';
 import { addSeconds, toScanMessage } from '@rigcal/messages';
 import { topics } from '@rigcal/protocol';
 import { viewAround } from '@rigcal/registration';
-import { VIEW_POINTS } from '@rigcal/report';
+import { isTrusted, VIEW_POINTS } from '@rigcal/report';
 
 /** Seconds on each side of the instant: enough for a moving LiDAR's rings to fill its surfaces. */
 const HALF_SPAN = 1;
@@ -16,11 +16,9 @@ interface Viewer {
 }
 type Placed = Viewer & { readonly estimate: Estimate };
 
-const isTrusted = ({ estimate }: Placed): boolean => estimate.verdict === 'pass' || estimate.verdict === 'partial';
-
 /** A placed LiDAR rides on the reference's trajectory, which is better than its own odometry. */
 function trackOf(lidar: Placed, reference: Track): Track {
-  if (!isTrusted(lidar)) return lidar.data.track;
+  if (!isTrusted(lidar.estimate)) return lidar.data.track;
   const { calibration } = lidar.estimate;
   const poseAt = (time: number) => compose(reference.poseAt(referenceTime(calibration, time)), calibration.mount);
   return { ...lidar.data.track, poseAt };
@@ -34,7 +32,9 @@ export async function* publishViews(
   lidars: readonly Placed[],
 ): AsyncIterable<Publication> {
   const { track } = reference.data;
-  const ends = lidars.filter(isTrusted).map(({ data, estimate }) => referenceTime(estimate.calibration, data.track.to));
+  const ends = lidars
+    .filter(({ estimate }) => isTrusted(estimate))
+    .map(({ data, estimate }) => referenceTime(estimate.calibration, data.track.to));
   const within = ({ from, to }: Track, time: number) => clamp(time, from, Math.max(from, to - HALF_SPAN));
   const instant = within(track, Math.min(track.to, ...ends) - HALF_SPAN);
   const others = lidars.map((lidar) => ({

@@ -1,7 +1,7 @@
 import type { Publication } from '@rigcal/graph';
 import { InputError, type TransformStamped } from '@rigcal/messages';
 import { announce, topics, type EventOf } from '@rigcal/protocol';
-import { guessFromTransforms, linksOf, readGuess, type Guess, type Notice } from '@rigcal/report';
+import { guessFromTransforms, linksOf, readGuess, withoutFixed, type Guess, type Notice } from '@rigcal/report';
 import { nameSources, type Source } from './naming';
 import type { Parameters } from './parameters';
 import {
@@ -40,7 +40,8 @@ export class Ingestion {
   ) {}
 
   static async create(parameters: Parameters): Promise<Ingestion> {
-    return new Ingestion(parameters, parameters.guess ? await readGuess(parameters.guess) : undefined);
+    const guess = parameters.guess ? await readGuess(parameters.guess) : undefined;
+    return new Ingestion(parameters, guess && !parameters.obey_fixed ? withoutFixed(guess) : guess);
   }
 
   openBag(played: EventOf<'bag_opened'>['topics']): Publication[] {

@@ -27,6 +27,7 @@ export type Overrides = z.output<typeof overridesSchema>;
 export const parametersSchema = z.strictObject({
   reference: z.string().optional().describe('The LiDAR that the others are placed against; by default the widest view'),
   guess: z.string().optional().describe('A result.json, URDF or YAML with a first guess; by default /tf_static'),
+  obey_fixed: z.boolean().default(true).describe('With false, axes that the guess calls fixed are measured too'),
   max_points: z
     .int()
     .nonnegative()

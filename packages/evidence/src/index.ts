@@ -6,4 +6,5 @@ export * from './gather';
 export * from './judge';
 export * from './rig-verdict';
 export * from './schema';
-export { NEGLIGIBLE_CHANGE } from './thresholds';
+export { CONTROL_MARGIN, NEGLIGIBLE_CHANGE } from './thresholds';
+export { controlMargin } from './uncertainty';

@@ -32,6 +32,9 @@ export const framesIn = (guess: Guess): string[] => [
   ...new Set([...guess].flatMap(([frame, { parent }]) => (parent === undefined ? [frame] : [frame, parent]))),
 ];
 
+export const withoutFixed = (guess: Guess): Guess =>
+  new Map([...guess].map(([frame, link]) => [frame, { ...link, fixed: undefined }]));
+
 /** Undefined if it is too far from unit length to be a rotation written with few digits. */
 export const asRotation = (quaternion: Quat): Quat | undefined =>
   Math.abs(Math.hypot(...quaternion) - 1) < 0.05 ? normalizeQuat(quaternion) : undefined;

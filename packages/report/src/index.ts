@@ -5,7 +5,21 @@ export * from './outputs';
 export * from './result-file';
 export * from './result-schema';
 export * from './table';
-export { bareFrame, framesIn, guessFor, guessFromTransforms, type Guess, type SensorGuess } from './guess';
+export {
+  bareFrame,
+  framesIn,
+  guessFor,
+  guessFromTransforms,
+  withoutFixed,
+  type Guess,
+  type SensorGuess,
+} from './guess';
 export * from './guess-file';
 export * from './rig-schema';
 export * from './views';
+export { DEFAULT_TOLERANCE, judgeDeployed } from './check/judge-deployed';
+export type { CheckVerdict, Deployed } from './check/schema';
+export { formatCheck } from './check/wording';
+export * from './export/export';
+export * from './sources';
+export * from './verify';

@@ -7,11 +7,6 @@ import { serializeResult } from './result-file';
 import type { Result } from './result-schema';
 import type { Views } from './views';
 
-/** Every file that a calibration leaves in its output folder. */
-const RESULT_FILES: Record<string, (result: Result, views: Views) => string | Promise<string>> = {
-  'result.json': serializeResult,
-};
-
 async function writing(path: string, work: () => Promise<unknown>): Promise<void> {
   try {
     await work();
@@ -46,10 +41,9 @@ export async function writeOutput(directory: string, name: string, text: string)
   return path;
 }
 
-/** Returns the paths written. */
-export const writeResult = (directory: string, result: Result, views: Views = new Map()): Promise<string[]> =>
-  Promise.all(
-    Object.entries(RESULT_FILES).map(async ([name, render]) =>
-      writeOutput(directory, name, await render(result, views)),
-    ),
-  );
+/** Saves result.json, and then the report that speaks of it. Returns their paths. */
+export async function writeResult(directory: string, result: Result, views: Views = new Map()): Promise<string[]> {
+  const saved = await writeOutput(directory, 'result.json', serializeResult(result));
+  const { renderReport } = await import('./html/report');
+  return [saved, await writeOutput(directory, 'report.html', renderReport(result, views))];
+}

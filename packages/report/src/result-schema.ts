@@ -1,5 +1,6 @@
 import { verdictSchema } from '@rigcal/evidence';
 import { z } from 'zod';
+import { checkSchema } from './check/schema';
 import { recordedRigSchema } from './rig-schema';
 import { sensorResultSchema } from './sensor-schema';
 
@@ -27,6 +28,7 @@ export const resultSchema = z
     verdict: verdictSchema,
     reference_frame: z.string(),
     sensors: z.array(sensorResultSchema).describe('Every sensor but the reference, ordered by frame'),
+    check: checkSchema.optional().describe('How a deployed calibration stands against these measurements'),
     recorded: recordedRigSchema.optional().describe('Absent for still clouds'),
     provenance: provenanceSchema,
   })

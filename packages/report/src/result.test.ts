@@ -45,7 +45,7 @@ it('reads back what it wrote into a new folder, and leaves nothing else there', 
   await prepareOutput(out);
   const [path] = await writeResult(out, exampleResult());
   expect(await readResult(path)).toEqual(exampleResult());
-  expect(readdirSync(out)).toEqual(['result.json']);
+  expect(readdirSync(out)).toEqual(['report.html', 'result.json']);
 });
 
 it('reads a result saved again with a byte-order mark and CRLF', async () => {

@@ -15,3 +15,5 @@ export type RecordedRig = z.infer<typeof recordedRigSchema>;
 
 export const linksOf = (tree: Guess): RecordedRig['tf_static'] =>
   [...tree].flatMap(([frame, { parent, T_parent_frame }]) => (parent ? { parent, frame, T_parent_frame } : []));
+
+export const treeOf = (links: RecordedRig['tf_static']): Guess => new Map(links.map((link) => [link.frame, link]));

@@ -32,3 +32,7 @@ export const sensorResultSchema = z.object({
   evidence: evidenceSchema.nullable().describe('Null where no fit could be made'),
 });
 export type SensorResult = z.infer<typeof sensorResultSchema>;
+
+/** Whether its pose is a measurement, at least in part. */
+export const isTrusted = ({ verdict }: Pick<SensorResult, 'verdict'>): boolean =>
+  verdict === 'pass' || verdict === 'partial';

@@ -22,10 +22,21 @@ export function formatStd(axis: Axis, std: number): string {
   return `± ${formatQuantity(axis, Math.max(std, size / 10 ** decimals))}`;
 }
 
+/** A quantity within a sentence. Rounded `up`, it is never zero. */
+export function inWords(axis: Axis, value: number, rounding?: 'up'): string {
+  const { size, decimals } = UNITS[AXES.indexOf(axis)];
+  const step = size / 10 ** decimals;
+  return formatQuantity(axis, rounding ? Math.ceil(value / step) * step : value)
+    .trim()
+    .replace(' °', '°');
+}
+
+export const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
+
 /** Text from a recording must not steer the terminal or break a line. */
 export const printable = (text: string): string => text.replace(/\s*\n\s*/g, ' ').replace(/\p{Cc}/gu, '\ufffd');
 
-function axisRows({ T_reference_sensor: T, time_offset, axes }: SensorResult): string[][] {
+export function axisRows({ T_reference_sensor: T, time_offset, axes }: SensorResult): string[][] {
   const values = [...T.translation, ...toRpy(T.rotation), time_offset];
   // A turn about the reference's z changes yaw alone, but one about its x or y can change all three angles.
   const tiltIsUnknown = axes.roll.status === 'unobservable' || axes.pitch.status === 'unobservable';
@@ -38,18 +49,23 @@ function axisRows({ T_reference_sensor: T, time_offset, axes }: SensorResult): s
   });
 }
 
+/** Numbers stand between the axis and its status. */
+export function axisTable(head: string[], rows: readonly string[][]): string {
+  const colAligns = head.map((_, column) => (column === 0 || column === head.length - 1 ? 'left' : 'right'));
+  const table = new Table({ head, colAligns, style: { head: [], border: [], compact: true } });
+  table.push(...rows);
+  return table.toString();
+}
+
+export const sensorTitle = ({ frame, kind }: SensorResult): string =>
+  `${printable(frame)} (${kind === 'imu' ? 'IMU' : 'LiDAR'})`;
+
 function sensorBlock(sensor: SensorResult, reference: string): string {
   const [frame, parent] = [printable(sensor.frame), printable(reference)];
-  const table = new Table({
-    head: ['axis', 'value', 'std', 'status'],
-    colAligns: ['left', 'right', 'right', 'left'],
-    style: { head: [], border: [], compact: true },
-  });
-  table.push(...axisRows(sensor));
   return [
-    `${frame} (${sensor.kind === 'imu' ? 'IMU' : 'LiDAR'}): ${sensor.verdict}`,
+    `${sensorTitle(sensor)}: ${sensor.verdict}`,
     `p_${parent} = R · p_${frame} + (x, y, z)    t_${parent} = t_${frame} + time`,
-    table.toString(),
+    axisTable(['axis', 'value', 'std', 'status'], axisRows(sensor)),
     ...(sensor.time_drift === undefined ? [] : [`Its clock drifts by ${(sensor.time_drift * 1e6).toFixed(1)} µs/s.`]),
     ...sensor.reasons.map((reason) => `- ${printable(reason)}`),
   ].join('\n');
