@@ -9,7 +9,7 @@ const mayImport = {
   evidence: ['geometry'],
   estimation: ['geometry', 'compute', 'evidence'],
   odometry: estimatorBase,
-  registration: estimatorBase,
+  registration: [...estimatorBase, 'spline'],
   spline: estimatorBase,
   messages: ['geometry'],
   recording: ['geometry', 'messages'],

@@ -1,6 +1,7 @@
 import type { Axis } from '@rigcal/evidence';
-import { IDENTITY, invertDefinite, nudge, poseError, type Pose } from '@rigcal/geometry';
+import { IDENTITY, invertDefinite, nudge, poseError, toMatrix, type Pose } from '@rigcal/geometry';
 import type { Matrix } from 'ml-matrix';
+import type { Returns } from './returns';
 
 /**
  * Each sensor counts seconds from the end of its own data, so its times are small and never positive. Its time t is
@@ -47,3 +48,17 @@ export const calibrationError = (to: Calibration, from: Calibration): number[] =
 
 /** From the information matrix of all eight unknowns. */
 export const driftStd = (information: Matrix): number => Math.sqrt(invertDefinite(information).get(7, 7));
+
+export const SAME_AS_REFERENCE: Calibration = { mount: IDENTITY, timeOffset: 0, timeDrift: 0 };
+
+/** A LiDAR's returns as if the reference had taken them: in its frame, and on its clock. */
+export function inReferenceFrame({ points, beams }: Returns, calibration: Calibration): Returns {
+  const [m, t] = [toMatrix(calibration.mount.rotation), calibration.mount.translation];
+  const moved = new Float32Array(points.length);
+  for (let at = 0; at < points.length; at += 4) {
+    for (let k = 0; k < 3; k++)
+      moved[at + k] = m[3 * k] * points[at] + m[3 * k + 1] * points[at + 1] + m[3 * k + 2] * points[at + 2] + t[k];
+    moved[at + 3] = referenceTime(calibration, points[at + 3]);
+  }
+  return { points: moved, beams };
+}

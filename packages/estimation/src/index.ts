@@ -9,3 +9,4 @@ export * from './returns';
 export * from './track';
 export type * from './imu-sample';
 export * from './choose-span';
+export * from './recheck';

@@ -86,3 +86,9 @@ export function groupByKey(keys: Int32Array, groups: number): Grouped {
   for (let index = 0; index < keys.length; index++) if (keys[index] >= 0) order[next[keys[index]]++] = index;
   return { order, starts };
 }
+
+/** The same returns as of one instant. */
+export const withoutTimes = ({ points, beams }: Returns): Returns => ({
+  points: points.map((value, at) => (at % 4 === 3 ? 0 : value)),
+  beams,
+});

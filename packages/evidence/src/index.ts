@@ -8,3 +8,4 @@ export * from './rig-verdict';
 export * from './schema';
 export { CONTROL_MARGIN, NEGLIGIBLE_CHANGE } from './thresholds';
 export { controlMargin } from './uncertainty';
+export { reportedCovariance } from './uncertainty';

@@ -5,7 +5,7 @@ import * as rules from './thresholds';
 const percent = (share: number): string => `${(100 * share).toFixed(0)}%`;
 
 /** Reasons to think the estimate wrong. */
-export function contradictions({ holdout, controls, misfit, search, loops = [], limits }: Evidence): string[] {
+export function contradictions({ holdout, controls, misfit, search }: Evidence): string[] {
   const { training, held_out } = holdout;
   const reasons = Object.entries(misfit)
     .filter(([, ratio]) => ratio > rules.MOST_MISFIT)
@@ -22,12 +22,6 @@ export function contradictions({ holdout, controls, misfit, search, loops = [], 
   for (const { axis, forward, backward, scatter } of controls) {
     if (Math.min(forward, backward) < -rules.CONTROL_MARGIN * scatter)
       reasons.push(`A deliberately wrong ${axis} fits the held-out data better than the estimate.`);
-  }
-  for (const { through, gap, std } of loops) {
-    const open = AXES.filter(
-      (_, axis) => Math.abs(gap[axis]) > rules.LOOP_STDS * std[axis] + rules.LOOP_LIMITS * perAxis(limits)[axis],
-    );
-    if (open.length > 0) reasons.push(`Placing it through ${through} gives another ${open.join(', ')}.`);
   }
   if (search && search.best.conflict > rules.MOST_CONFLICT) {
     reasons.push(

@@ -37,10 +37,19 @@ export const evidenceSchema = z.object({
   marginal_covariance: axisMatrix.describe('From the residuals, with every other unknown marginalised'),
   inherited_covariance: axisMatrix.optional().describe('The uncertainty of the map that the sensor was placed in'),
   chained_through: z.string().optional().describe("The LiDAR whose map it was placed in, if not the reference's"),
-  loops: z
-    .array(z.object({ through: z.string(), gap: axisVector, std: axisVector }))
+  cross_checks: z
+    .array(
+      z.object({
+        by: z.enum(['map', 'planes', 'loop']),
+        through: z.string().optional(),
+        gap: axisVector,
+        std: axisVector,
+      }),
+    )
     .optional()
-    .describe("How far its place in another LiDAR's map lies from this one, and the std expected of that gap"),
+    .describe(
+      "How far another method's answer, or one by way of another LiDAR, lies from this; and the std expected of that gap",
+    ),
   jackknife: z.array(z.object({ over: grouping, blocks: z.number(), std: axisVector })),
   holdout: z
     .object({ over: grouping, training: residuals, held_out: residuals })

@@ -18,6 +18,5 @@ export const MOST_CONFLICT = 0.1;
 /** A rival alignment fits too when it has this share of the best one's support, and not clearly more conflict. */
 export const RIVAL_SUPPORT = 0.8;
 export const RIVAL_CONFLICT = { times: 2, plus: 0.005 };
-/** A loop through another LiDAR must close within this many stds plus this many times the limit. */
-export const LOOP_STDS = 4;
-export const LOOP_LIMITS = 2;
+/** Two routes to one answer may differ by this many stds. The rest of their gap is added to the std. */
+export const CROSS_CHECK_STDS = 3;

@@ -2,7 +2,7 @@ import { principalAxes, range } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
 import { AXES, perAxis } from './axes';
 import type { Evidence } from './schema';
-import { CONTROL_MARGIN, UNINFORMED } from './thresholds';
+import { CONTROL_MARGIN, CROSS_CHECK_STDS, UNINFORMED } from './thresholds';
 
 const square = (values: readonly number[]): Matrix => Matrix.from1DArray(AXES.length, AXES.length, values);
 
@@ -20,6 +20,12 @@ function widened({ marginal_covariance, inherited_covariance, jackknife }: Evide
   return inherited_covariance ? own.add(square(inherited_covariance)) : own;
 }
 
+/** Where sound routes disagree by more than they should, something that neither models is at work. */
+const unexplainedGaps = ({ cross_checks = [] }: Evidence): number[] =>
+  AXES.map((_, axis) =>
+    Math.max(0, ...cross_checks.map(({ gap, std }) => Math.abs(gap[axis]) - CROSS_CHECK_STDS * std[axis])),
+  );
+
 /**
  * The covariance that is reported. Noise in a map or a trajectory looks like information to the normal equations but
  * cannot make a control score worse, so a control that does not stand out widens its whole direction.
@@ -36,7 +42,7 @@ export function reportedCovariance(evidence: Evidence): Matrix {
     const direction = covariance.getColumnVector(index).div(variance);
     if (missing > 0) covariance.add(direction.mmul(direction.transpose()).mul(missing));
   }
-  return covariance;
+  return covariance.add(Matrix.diag(unexplainedGaps(evidence).map((gap) => gap ** 2)));
 }
 
 /** Unit vectors, within the given axes, along which the data says next to nothing. */

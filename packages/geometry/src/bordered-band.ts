@@ -105,3 +105,18 @@ export class BandCholesky {
     return x;
   }
 }
+
+/** A symmetric band, stored as in BorderedBand, times a vector. */
+export function multiplyBand(band: Float64Array, width: number, x: Float64Array): Float64Array {
+  const product = new Float64Array(x.length);
+  for (let i = 0; i < x.length; i++) {
+    const row = width * (i + 1) - 1 - i;
+    let total = band[row + i] * x[i];
+    for (let j = max(0, i - width + 1); j < i; j++) {
+      total += band[row + j] * x[j];
+      product[j] += band[row + j] * x[i];
+    }
+    product[i] += total;
+  }
+  return product;
+}

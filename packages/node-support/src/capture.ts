@@ -15,10 +15,12 @@ import { defer, filter, map, merge, take, tap, type Observable } from 'rxjs';
 import { LidarLog } from './lidar-log';
 import type { CalibrationParameters } from './parameters';
 
+export type ImuReading = Pick<Imu, 'header' | 'angular_velocity' | 'linear_acceleration'>;
+
 export class ImuLog {
   private readonly readings: { stamp: bigint; rate: Vec3; force: Vec3 }[] = [];
 
-  add({ header, angular_velocity, linear_acceleration }: Imu): void {
+  add({ header, angular_velocity, linear_acceleration }: ImuReading): void {
     this.readings.push({
       stamp: toNanoseconds(header.stamp),
       rate: fromVector3(angular_velocity),
@@ -40,7 +42,7 @@ export class ImuLog {
   }
 }
 
-/** A whole recording, as one calibration node kept it. */
+/** A whole recording, or a stretch of a live run, as one calibration node kept it. */
 export interface Capture {
   readonly reference: RigSensor;
   /** All but the reference. */

@@ -9,6 +9,15 @@ const BYTES_PER_RETURN = 18;
 /** Both calibration nodes sample a scan alike, so in one process they share the work and the memory. */
 const samples = new WeakMap<Scan, Returns>();
 
+export function sampleScan(scan: Scan, seed: number): Returns {
+  const sampled = samples.get(scan) ?? sampleSurfaces(scan, RETURNS_PER_SCAN, seed);
+  samples.set(scan, sampled);
+  return sampled;
+}
+
+export const scansWithin = (budgetBytes: number): number =>
+  Math.floor(budgetBytes / (RETURNS_PER_SCAN * BYTES_PER_RETURN));
+
 /** What is kept of one LiDAR's three topics, each of which has one message for each scan. */
 export class LidarLog {
   private scans: { readonly stamp: bigint; readonly returns: Returns }[] = [];
@@ -20,10 +29,12 @@ export class LidarLog {
   constructor(private readonly budgetBytes: number) {}
 
   addScan(scan: Scan): void {
-    const sampled = samples.get(scan) ?? sampleSurfaces(scan, RETURNS_PER_SCAN, this.scans.length);
-    samples.set(scan, sampled);
+    this.addSampled(scan.stamp, sampleScan(scan, this.scans.length));
+  }
+
+  addSampled(stamp: bigint, sampled: Returns): void {
     const returns = this.perScan < RETURNS_PER_SCAN ? thinReturns(sampled, this.perScan) : sampled;
-    this.scans.push({ stamp: scan.stamp, returns });
+    this.scans.push({ stamp, returns });
     this.kept += returns.beams.length;
     if (this.kept * BYTES_PER_RETURN <= this.budgetBytes) return;
     this.perScan = Math.ceil(this.perScan / 2);
@@ -35,7 +46,7 @@ export class LidarLog {
     this.sweeps.push(sweep);
   }
 
-  addOdometry({ pose }: Odometry): void {
+  addOdometry({ pose }: Pick<Odometry, 'pose'>): void {
     this.stds.push(range(6).map((axis) => Math.sqrt(pose.covariance[7 * axis])));
   }
 

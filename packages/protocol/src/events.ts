@@ -65,6 +65,21 @@ const eventSchema = z.discriminatedUnion('event', [
     counters: counts,
     settings: z.record(z.string(), z.unknown()),
   }),
+  // The monitor, when its service is called. It names the runs it means, since a later run would hear it too.
+  z.object({ event: z.literal('request'), action: z.enum(['solve', 'reset']), runs: z.array(z.string()) }),
+  // A live calibration node: this sensor is no longer where it was against the reference.
+  z.object({
+    event: z.literal('moved'),
+    sensor: z.string(),
+    /** Seconds on the reference's clock. */
+    at: z.number(),
+    /** Along each axis that is seen to have moved. */
+    change: z.partialRecord(z.enum(AXES), z.number()),
+  }),
+  // The same, in answer: this sensor would have shown that move had it been the reference's, and did not.
+  z.object({ event: z.literal('steady'), sensor: z.string(), despite: z.string(), at: z.number() }),
+  // The same: this sensor's data starts afresh, so solves should come often again.
+  z.object({ event: z.literal('unsettled'), sensor: z.string() }),
   z.object({ event: z.literal('progress'), task: z.string(), fraction: z.number() }),
   // Something the user should know: an inference, skipped data, a bag cut short.
   z.object({ event: z.literal('notice'), level: z.enum(['info', 'warning']), text: z.string() }),
@@ -84,4 +99,14 @@ export const eventsOf = <Kind extends RigEvent['event']>(
   context.subscribe(topics.events).pipe(
     map(parseEvent),
     filter((event): event is EventOf<Kind> => kinds.some((kind) => kind === event.event)),
+  );
+
+export const notice = (level: EventOf<'notice'>['level'], text: string): Publication =>
+  announce({ event: 'notice', level, text });
+
+/** The latest `rig` event of a live run, however long ago it was announced. */
+export const liveRig = (context: Pick<NodeContext<unknown>, 'subscribe'>): Observable<EventOf<'rig'>> =>
+  context.subscribe(topics.rig).pipe(
+    map(parseEvent),
+    filter((event) => event.event === 'rig'),
   );

@@ -1,3 +1,4 @@
 export * from './events';
 export * from './topics';
 export * from './views';
+export * from './health';

@@ -37,6 +37,7 @@ export const topics = {
   view: family('calibration/*/view', 'sensor_msgs/msg/PointCloud2', 1),
   trajectory: { name: 'trajectory', type: 'nav_msgs/msg/Path', latched: 1 },
   result: { name: 'calibration/result', type: 'std_msgs/msg/String', latched: 1 },
+  rig: { name: 'rig', type: 'std_msgs/msg/String', latched: 1 },
   events: { name: 'events', type: 'std_msgs/msg/String', latched: 100 },
   diagnostics: { name: '/diagnostics', type: 'diagnostic_msgs/msg/DiagnosticArray' },
   tfStatic: { name: '/tf_static', type: 'tf2_msgs/msg/TFMessage', latched: 100 },

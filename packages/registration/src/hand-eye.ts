@@ -1,14 +1,9 @@
 import { alignMotions, motionBetween, timesWithin, type Track } from '@rigcal/estimation';
-import { addScaled, logRotation, norm, rotate, subtract, vec3At, type Pose, type Vec3 } from '@rigcal/geometry';
+import { addScaled, BASIS, logRotation, norm, rotate, subtract, vec3At, type Pose } from '@rigcal/geometry';
 
 const SPAN = 1;
 const STEP = 0.1;
 const LEVER_SPREAD = 2;
-const BASIS: Vec3[] = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-];
 /** A rig turning on flat ground hides the offset along its turning axis, so the map is tried at these heights. */
 const HEIGHTS = [0, -0.8, 0.8, -1.6, 1.6];
 

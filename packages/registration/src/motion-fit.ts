@@ -14,7 +14,7 @@ import { AXES, gatherEvidence, joinBlocks, type Block, type Evidence, type Fit, 
 import { compose, DEGREE, poseError, range, robustStd, solveVector, sum } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
 import { handEyeMounts } from './hand-eye';
-import type { Registration } from './register-lidar';
+import type { Obstacle, Registration } from './register-lidar';
 
 const SPAN = 1;
 const STEP = 0.25;
@@ -41,10 +41,10 @@ export async function fitMotion(
   reference: Track,
   sensor: Track,
   { hint, limits, timeOffset }: Registration,
-): Promise<Finding | undefined> {
+): Promise<Finding | Obstacle> {
   const [mount] = handEyeMounts(reference, sensor, timeOffset);
   const times = timesWithin({ from: sensor.from, to: sensor.to - SPAN }, STEP);
-  if (!mount || times.length < 2 * BLOCKS.time) return undefined;
+  if (!mount || times.length < 2 * BLOCKS.time) return 'unseen';
   const anchor = { start: { mount, timeOffset, timeDrift: 0 }, hint };
   const byBlock = range(BLOCKS.time).map((block) =>
     times.filter((time) => timeBlock(time, { from: times[0], to: times[times.length - 1] }) === block),

@@ -29,6 +29,7 @@ export const sensorResultSchema = z.object({
     .number()
     .optional()
     .describe('If the sensor was knocked: the last seconds of data, all after it, that were used'),
+  moved_at: z.number().optional().describe("If the sensor was knocked: when, in seconds on the reference's clock"),
   evidence: evidenceSchema.nullable().describe('Null where no fit could be made'),
 });
 export type SensorResult = z.infer<typeof sensorResultSchema>;

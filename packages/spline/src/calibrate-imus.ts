@@ -1,35 +1,32 @@
 import type { Compute } from '@rigcal/compute';
-import {
-  calibrationError,
-  conclude,
-  isStill,
-  noEstimate,
-  rangeQuantile,
-  referenceTime,
-  thinReturns,
-  type ImuSample,
-} from '@rigcal/estimation';
-import type { Estimate, Hint, LidarData, Track } from '@rigcal/estimation';
-import { AXES, gatherEvidence, NEGLIGIBLE_CHANGE, perAxis, type Evidence, type Scales } from '@rigcal/evidence';
-import { createSpline, mean, range, robustStd, splineEnd, splinePose, vec3At, type Spline } from '@rigcal/geometry';
-import { examineImu } from './examine-imu';
-import { averageSamples, ownNoise, signalSpread, type ImuNoise } from './imu-data';
-import { imuErrors } from './imu-residuals';
-import { startImu } from './imu-start';
-import type { ImuState } from './imu-state';
-import { JointSolver } from './joint-solver';
-import type { ImuTerms } from './linearize';
-import { minimise, type Minimum } from './minimise';
-import { imuColumn, type Model } from './model';
-import { findSurfaces, type Surfaces } from './surfaces';
+import { afterBlock, conclude, isStill, noEstimate, thinReturns } from '@rigcal/estimation';
+import type { Estimate, Hint, ImuSample, LidarData, Track } from '@rigcal/estimation';
+import { findMove, gatherEvidence, type Evidence, type Scales } from '@rigcal/evidence';
+import { clamp, mean, vec3At } from '@rigcal/geometry';
+import { examineImu, type ImuFit } from './examine-imu';
+import { imuMisfit, imuTerms, prepareImu, type Imu } from './imu-terms';
+import type { Problem } from './linearize';
+import { spanOf } from './marginal';
+import { minimise } from './minimise';
+import type { Model } from './model';
+import { converge, type Converged } from './rounds';
+import { splineThrough, trackOf } from './trajectory';
 
-const KNOT_SPACING = 0.05;
-const SAMPLES_PER_KNOT = 4;
-const RETURNS = { perSecond: 6000, least: 100_000, most: 300_000 };
-const MOST_ROUNDS = 8;
-const ODOMETRY_PASSES = 4;
-/** The share of an IMU's signal that its model may miss before that counts against the fit. */
-const MODEL_ERROR = 0.03;
+const RETURNS = { perSecond: 4000, least: 60_000, most: 240_000 };
+/** Odometry gives the middle of each sweep, so the returns reach this many seconds beyond its track. */
+const HALF_SWEEP = 0.05;
+/** Odometry's error beyond what it reports, in metres and radians. */
+const ODOMETRY_ERROR = [0.01, 0.01, 0.01, 0.003, 0.003, 0.003];
+/** While the start is rough, the IMUs are trusted this many times less than their own noise allows. */
+const FIRST_DISTRUST = 5;
+const MOST_KNOCKS = 3;
+
+const REASONS = {
+  still: 'The rig did not move while it recorded. Turn it about two axes, back and forth.',
+  sparse: 'Too few of its samples fall within the time the reference LiDAR recorded.',
+  singular: 'The reference LiDAR saw too few flat surfaces to follow the motion.',
+  loose: 'Its mount did not hold still to the end of the recording. Fasten it and record again.',
+};
 
 export interface InertialRig {
   readonly reference: LidarData;
@@ -43,145 +40,110 @@ export interface InertialResult {
   readonly estimates: Estimate[];
 }
 
-interface Imu {
-  readonly index: number;
-  readonly hint: Hint;
-  readonly samples: readonly ImuSample[];
-  readonly own: ImuNoise;
-  readonly start: ImuState;
-  readonly rounds: Evidence['rounds'];
+const problemAt = (model: Model, imus: readonly Imu[]): Problem => ({
+  imus: imus.map((imu, index) => imuTerms(model.spline, model.imus[index], imu)),
+  anchors: imus.map(({ start, hint }) => ({ start: start.calibration, hint })),
+  fixes: [],
+});
+
+/** A first fit to odometry's poses. It is cheap, and sharpens the trajectory before any plane is sought. */
+async function fitToOdometry({ track, fixes: reported }: LidarData, imus: readonly Imu[]): Promise<Model> {
+  const spline = splineThrough(track, { from: track.from - HALF_SWEEP, to: track.to + HALF_SWEEP });
+  const start = { spline, imus: imus.map((imu) => imu.start), lidars: [], planes: [] };
+  if (imus.length === 0) return start;
+  const fixes = reported.map((fix) => ({ ...fix, stds: fix.stds.map((std, k) => Math.hypot(std, ODOMETRY_ERROR[k])) }));
+  const problem = problemAt(start, imus);
+  const wary = problem.imus.map(({ samples }, index) => ({
+    samples,
+    noise: imus[index].ownNoise.map((std) => FIRST_DISTRUST * std),
+  }));
+  const rough = await minimise(start, { ...problem, imus: wary, fixes }, 2, 100);
+  return (await minimise(rough.model, { ...problemAt(rough.model, imus), fixes }, 6, 100)).model;
 }
 
-function splineThrough(track: Track, spacing: number): Spline {
-  const start = track.from - 0.05;
-  const segments = Math.ceil((track.to + 0.05 - start) / spacing);
-  return createSpline(
-    start,
-    spacing,
-    range(segments + 3).map((control) => track.poseAt(start + (control - 1) * spacing)),
+async function judgeImu(
+  { model, rounds, problem }: Converged,
+  fit: ImuFit,
+  imu: Imu,
+  index: number,
+  limits: Scales,
+): Promise<Estimate> {
+  const evidence: Evidence = {
+    method: 'spline',
+    limits,
+    fixed: [...imu.hint.fixed],
+    ...(await gatherEvidence(fit, limits, imu.hint.fixed)),
+    rounds: rounds.map(({ changes, planeNoise, problem: { imus } }) => ({
+      change: changes[index],
+      noise: {
+        plane: planeNoise[0],
+        gyro: mean(imus[index].noise.slice(0, 3)),
+        accelerometer: mean(imus[index].noise.slice(3)),
+      },
+    })),
+    misfit: imuMisfit(imu, problem.imus[index]),
+  };
+  const { calibration, biases } = model.imus[index];
+  const last = biases[biases.length - 1];
+  return conclude(
+    { calibration, driftStd: fit.driftStd, evidence, biases: { gyro: vec3At(last), accelerometer: vec3At(last, 3) } },
+    imu.hint,
   );
 }
 
-function imuTerms({ spline }: Model, state: ImuState, { samples: all, own, start, hint }: Imu): ImuTerms {
-  const samples = all.filter(
-    ({ time }) =>
-      referenceTime(state.calibration, time) > spline.start &&
-      referenceTime(state.calibration, time) < splineEnd(spline),
-  );
-  const errors = samples.filter((_, index) => index % 3 === 0).map((sample) => imuErrors(spline, state, sample));
-  const noise = own.map((least, k) => Math.max(least, robustStd(errors.map((error) => error[k])) || 0));
-  return { samples, noise, anchor: { start: start.calibration, hint } };
-}
-
-export async function calibrateImus(compute: Compute, rig: InertialRig): Promise<InertialResult> {
-  const { reference, limits } = rig;
+/** One fit of all the IMUs. Each gets an estimate or, if it was knocked, the time from which its data is sound. */
+async function fitOnce(
+  compute: Compute,
+  { reference, imus: given, limits }: InertialRig,
+): Promise<{ trajectory: Track; outcomes: (Estimate | number)[] }> {
   const { track } = reference;
-  const estimates = rig.imus.map(({ hint }) =>
-    noEstimate(hint, 'The rig did not move while it recorded. Turn it about two axes, back and forth.'),
-  );
-  if (isStill(track)) return { trajectory: { ...track, from: track.from - 0.1, to: track.to + 0.1 }, estimates };
-  const imus = rig.imus.flatMap(({ samples: raw, hint }, index): Imu[] => {
-    const samples = averageSamples(raw, KNOT_SPACING / SAMPLES_PER_KNOT);
-    const start = samples.length > 10 ? startImu(track, samples, hint) : undefined;
-    return start ? [{ index, hint, samples, own: ownNoise(samples), start, rounds: [] }] : [];
+  const prepared = given.map(({ samples, hint }) => prepareImu(track, samples, hint));
+  const imus = prepared.filter((imu) => imu !== undefined);
+  const wanted = Math.round(clamp(RETURNS.perSecond * (track.to - track.from), RETURNS.least, RETURNS.most));
+  const clouds = [thinReturns(reference.returns, wanted)];
+  using converged = await converge(compute, await fitToOdometry(reference, imus), {
+    clouds,
+    limits,
+    problemAt: (model) => problemAt(model, imus),
   });
-  let model: Model = { spline: splineThrough(track, KNOT_SPACING), imus: imus.map(({ start }) => start), planes: [] };
-  const terms = () => imus.map((imu, index) => imuTerms(model, model.imus[index], imu));
 
-  const { fixes } = reference;
-  for (let pass = 0; pass < ODOMETRY_PASSES && imus.length > 0; pass++) {
-    ({ model } = await minimise(
-      model,
-      { imus: terms().map((t, i) => (pass > 0 ? t : { ...t, noise: imus[i].own.map((n) => 5 * n) })), fixes },
-      2,
-      10,
-    ));
-    if (process.env.RIGCAL_DEBUG)
-      console.error(
-        'pass',
-        pass,
-        performance.now().toFixed(0),
-        terms()[0]
-          .noise.map((n) => n.toPrecision(2))
-          .join(' '),
-        calibrationError(model.imus[0].calibration, imus[0].start.calibration)
-          .map((v) => v.toFixed(5))
-          .join(' '),
-      );
+  const { model } = converged;
+  const outcomes = [];
+  for (const [position, imu] of prepared.entries()) {
+    const index = imu ? imus.indexOf(imu) : -1;
+    const fit = imu && (await examineImu(converged, index));
+    const knock = fit && findMove(fit.groupings[0].blocks, fit.inlierShares);
+    if (!fit) outcomes.push(noEstimate(given[position].hint, imu ? REASONS.singular : REASONS.sparse));
+    else if (knock === undefined) outcomes.push(await judgeImu(converged, fit, imu, index, limits));
+    else outcomes.push(afterBlock(knock, spanOf(model)) - model.imus[index].calibration.timeOffset);
   }
+  return { trajectory: trackOf(model.spline), outcomes };
+}
 
-  const returns = thinReturns(
-    reference.returns,
-    Math.round(Math.min(Math.max(RETURNS.perSecond * (track.to - track.from), RETURNS.least), RETURNS.most)),
-  );
-  const sceneRange = rangeQuantile(returns, 0.8);
-  let lastNoise = Infinity;
-  for (let round = 0; ; round++) {
-    using surfaces: Surfaces = await findSurfaces(compute, model.spline, returns, sceneRange);
-    const problem = { imus: terms(), fixes: [], surfaces };
-    const before = model;
-    const minimum: Minimum = await minimise({ ...model, planes: surfaces.planes }, problem, 2, 10);
-    model = minimum.model;
-    const solver = JointSolver.of(minimum.system, 0);
-    let settled = surfaces.noise > 0.95 * lastNoise;
-    lastNoise = surfaces.noise;
-    imus.forEach((imu, index) => {
-      const change = calibrationError(model.imus[index].calibration, before.imus[index].calibration).slice(
-        0,
-        AXES.length,
-      );
-      const { noise } = problem.imus[index];
-      imu.rounds.push({
-        change,
-        noise: { plane: surfaces.noise, gyro: mean(noise.slice(0, 3)), accelerometer: mean(noise.slice(3)) },
-      });
-      const stds = solver?.frozenMapStds(imuColumn(model, index), AXES.length) ?? [];
-      settled &&= change.every(
-        (value, axis) => Math.abs(value) < Math.max(stds[axis], NEGLIGIBLE_CHANGE * perAxis(limits)[axis]),
-      );
-    });
-    if (process.env.RIGCAL_DEBUG)
-      console.error(
-        'round',
-        round,
-        performance.now().toFixed(0),
-        surfaces.noise,
-        surfaces.planes.length,
-        surfaces.count,
-        returns.beams.length,
-        imus[0]?.rounds
-          .at(-1)
-          ?.change.map((v) => v.toFixed(5))
-          .join(' '),
-        problem.imus[0]?.noise.map((n) => n.toPrecision(2)).join(' '),
-      );
-    if (!settled && round + 1 < MOST_ROUNDS) continue;
-    for (const [index, imu] of imus.entries()) {
-      if (!solver) break;
-      const fit = await examineImu(minimum, solver, problem, surfaces, index);
-      const spread = signalSpread(imu.samples);
-      const misfit = (first: number) =>
-        Math.hypot(...vec3At(problem.imus[index].noise, first)) /
-        Math.max(Math.hypot(...vec3At(imu.own, first)), MODEL_ERROR * Math.hypot(...vec3At(spread, first)));
-      const evidence: Evidence = {
-        method: 'spline',
-        limits,
-        fixed: [...imu.hint.fixed],
-        ...(await gatherEvidence(fit, limits, imu.hint.fixed)),
-        rounds: imu.rounds,
-        misfit: { gyro: misfit(0), accelerometer: misfit(3) },
-      };
-      const { calibration, biases } = model.imus[index];
-      const bias = biases[biases.length - 1];
-      estimates[imu.index] = {
-        ...conclude({ calibration, driftStd: fit.driftStd, evidence }, imu.hint),
-        biases: { gyro: vec3At(bias), accelerometer: vec3At(bias, 3) },
+/** Fits one spline to the reference LiDAR and every IMU: their mounts, clocks and biases, with the evidence for them. */
+export async function calibrateImus(compute: Compute, rig: InertialRig): Promise<InertialResult> {
+  const { track } = rig.reference;
+  if (isStill(track)) {
+    const trajectory = { ...track, from: track.from - 2 * HALF_SWEEP, to: track.to + 2 * HALF_SWEEP };
+    return { trajectory, estimates: rig.imus.map(({ hint }) => noEstimate(hint, REASONS.still)) };
+  }
+  const movedAt: (number | undefined)[] = rig.imus.map(() => undefined);
+  for (let knocks = 0; ; knocks++) {
+    const imus = rig.imus.map(({ samples, hint }, index) => ({
+      hint,
+      samples: samples.filter(({ time }) => time >= (movedAt[index] ?? -Infinity)),
+    }));
+    const { trajectory, outcomes } = await fitOnce(compute, { ...rig, imus });
+    if (knocks === MOST_KNOCKS || outcomes.every((outcome) => typeof outcome !== 'number')) {
+      return {
+        trajectory,
+        estimates: outcomes.map((outcome, index) =>
+          typeof outcome === 'number'
+            ? noEstimate(imus[index].hint, REASONS.loose)
+            : { ...outcome, movedAt: movedAt[index] },
+        ),
       };
     }
-    const { spline } = model;
-    return {
-      trajectory: { from: spline.start, to: splineEnd(spline), poseAt: (time) => splinePose(spline, time) },
-      estimates,
-    };
+    outcomes.forEach((outcome, index) => typeof outcome === 'number' && (movedAt[index] = outcome));
   }
 }

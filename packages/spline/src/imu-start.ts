@@ -14,6 +14,7 @@ import {
 import {
   add,
   addScaled,
+  BASIS,
   clamp,
   conjugate,
   logRotation,
@@ -34,11 +35,6 @@ import { GRAVITY, type ImuState } from './imu-state';
 /** Odometry is differenced over this many seconds each way, to see past its noise. */
 const HALF_SPAN = 0.4;
 const STEP = 0.1;
-const BASIS: Vec3[] = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-];
 /** Of the lever arm, of gravity and of the accelerometer's bias. */
 const SPREADS = [2, 100, 0.3].flatMap((spread) => [spread, spread, spread]);
 const SECONDS_PER_BIAS_KNOT = 6;

@@ -1,12 +1,6 @@
-import {
-  anchorTerms,
-  CALIBRATION_UNKNOWNS,
-  nudgeCalibration,
-  type Anchor,
-  type Calibration,
-  type Span,
-} from '@rigcal/estimation';
+import { CALIBRATION_UNKNOWNS, nudgeCalibration, type Anchor, type Calibration, type Span } from '@rigcal/estimation';
 import { add, norm, vec3At, type Vec3 } from '@rigcal/geometry';
+import { addAnchor } from './motion-priors';
 import type { Rows } from './rows';
 
 /** Gravity's strength varies this little over the Earth. */
@@ -57,7 +51,7 @@ export function addImuPriors(rows: Rows, state: ImuState, anchor: Anchor, column
     rows.begin(value, spread);
     rows.put(column + offset, 1);
   };
-  anchorTerms(state.calibration, anchor).forEach(({ strayed, spread }, k) => tie(k, strayed, spread));
+  addAnchor(rows, state.calibration, anchor, column);
   const strength = norm(state.gravity);
   rows.begin(strength - GRAVITY.strength, GRAVITY.spread);
   state.gravity.forEach((component, k) => rows.put(column + LAYOUT.gravity + k, component / strength));

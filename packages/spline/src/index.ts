@@ -1,1 +1,3 @@
 export { calibrateImus, type InertialResult, type InertialRig } from './calibrate-imus';
+export { recheckImu } from './recheck-imu';
+export { refineLidars, type Refinement } from './refine-lidars';

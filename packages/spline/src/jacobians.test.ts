@@ -3,7 +3,7 @@ import { createSpline, nudge, range } from '@rigcal/geometry';
 import { assertJacobian, seeded } from '@rigcal/geometry/testing';
 import { addImuRows } from './imu-residuals';
 import { addImuPriors } from './imu-state';
-import { imuColumn, nudgeModel } from './model';
+import { nudgeModel, rigUnknowns, sensorColumn } from './model';
 import { addPoseFix, addSmoothness } from './motion-priors';
 import { Rows } from './rows';
 
@@ -18,14 +18,14 @@ function randomModel(seed) {
     biases: range(3).map(() => [...random.numbers(6, 0.1)]),
     biasSpan: { from: -0.4, to: 0 },
   };
-  return { random, model: { spline: createSpline(-0.4, 0.1, controls), imus: [imu], planes: [] } };
+  return { random, model: { spline: createSpline(-0.4, 0.1, controls), imus: [imu], lidars: [], planes: [] } };
 }
 
 /** The noise is made so large that the robust loss leaves the rows as they are. */
 const HUGE = range(6).map(() => 1e8);
 
 async function checkRows(model, addRows, options = {}) {
-  const unknowns = imuColumn(model, 1);
+  const unknowns = rigUnknowns(model);
   const rowsAt = (step) => {
     const rows = new Rows(200);
     addRows(rows, nudgeModel(model, { rig: step, planes: new Float64Array(0) }));
@@ -39,7 +39,7 @@ async function checkRows(model, addRows, options = {}) {
 
 describe.each([1, 2, 3])('analytic derivatives match central differences (seed %i)', (seed) => {
   const { random, model } = randomModel(seed);
-  const column = imuColumn(model, 0);
+  const column = sensorColumn(model, 0);
 
   test.each([-0.37, -0.22, -0.05])('gyro and accelerometer rows at %f s', async (time) => {
     const sample = { time, rate: random.vector(), force: random.vector(9) };

@@ -2,6 +2,7 @@ import { PLANE_SUMS } from '@rigcal/compute';
 import { BandCholesky, borderedBand, range, type BorderedBand } from '@rigcal/geometry';
 import type { Linearization } from './linearize';
 import type { Step } from './model';
+import { inner, plus } from './vectors';
 
 /**
  * Moving the trajectory and every plane together changes no residual. This much damping of the planes picks one of
@@ -9,10 +10,6 @@ import type { Step } from './model';
  */
 const GAUGE_DAMPING = 1e-4;
 const MOST_ITERATIONS = 80;
-
-const inner = (a: Float64Array, b: Float64Array): number => a.reduce((total, value, i) => total + value * b[i], 0);
-const plus = (a: Float64Array, b: Float64Array, factor: number): Float64Array =>
-  a.map((value, i) => value + factor * b[i]);
 
 /** The planes' 3 × 3 blocks, as a band. */
 function planeMatrix(planeSums: Float64Array): BorderedBand {
@@ -61,21 +58,20 @@ export class JointSolver {
 
   /** Stops when the last few iterations have each added under `tolerance` of rightᵀ · step. */
   async solve(right: Step, tolerance: number): Promise<Step> {
-    const { surfaces, matrix } = this.system;
+    const { coupling } = this.system;
     let rig = this.rig.solve(right.rig);
     let planes: Float64Array = new Float64Array(right.planes.length);
-    if (!surfaces) return { rig, planes };
-    const toPlanes = (step: Float64Array) => surfaces.toPlanes(step.subarray(0, matrix.size));
+    if (!coupling) return { rig, planes };
 
-    let residual = plus(right.planes, await toPlanes(rig), -1);
+    let residual = plus(right.planes, await coupling.toPlanes(rig), -1);
     let direction = this.planes.solve(residual);
     // The planes' matrix times the direction follows the same recurrence as the direction, so is never multiplied out.
     let stiffness = residual;
     let size = inner(residual, direction);
     let gained = inner(right.rig, rig);
     for (let iteration = 0, quiet = 0; iteration < MOST_ITERATIONS && quiet < 2 && size > 0; iteration++) {
-      const response = this.rig.solve(await surfaces.toControls(direction));
-      const product = plus(stiffness, await toPlanes(response), -1);
+      const response = this.rig.solve(await coupling.toRig(direction));
+      const product = plus(stiffness, await coupling.toPlanes(response), -1);
       const length = size / inner(direction, product);
       if (!(length > 0)) break;
       planes = plus(planes, direction, length);

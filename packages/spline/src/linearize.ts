@@ -1,70 +1,73 @@
-import { BAND_WIDTH, CUTOFF_STDS, PLANE_SUMS, type PlaneResiduals } from '@rigcal/compute';
+import { BAND_WIDTH, CUTOFF_STDS, PLANE_SUMS } from '@rigcal/compute';
 import type { Anchor, ImuSample, PoseFix } from '@rigcal/estimation';
 import { borderedBand, sum, type BorderedBand } from '@rigcal/geometry';
+import { Coupling } from './coupling';
 import type { ImuNoise } from './imu-data';
 import { addImuRows } from './imu-residuals';
-import { addImuPriors, imuUnknowns } from './imu-state';
-import { controlUnknowns, imuColumn, type Model } from './model';
-import { addPoseFix, addSmoothness } from './motion-priors';
+import { addImuPriors } from './imu-state';
+import { controlUnknowns, rigUnknowns, sensorColumn, type Model } from './model';
+import { addAnchor, addPoseFix, addSmoothness } from './motion-priors';
 import { Rows } from './rows';
+import type { Surfaces } from './surfaces';
+import { addInto } from './vectors';
 
 export interface ImuTerms {
   readonly samples: readonly ImuSample[];
   readonly noise: ImuNoise;
-  readonly anchor: Anchor;
 }
 
-/** What the model is fitted to. The LiDAR speaks first through its odometry, and later through its returns. */
+/** What the model is fitted to. */
 export interface Problem {
   readonly imus: readonly ImuTerms[];
+  /** One for each sensor. */
+  readonly anchors: readonly Anchor[];
   readonly fixes: readonly PoseFix[];
-  readonly surfaces?: { readonly residuals: PlaneResiduals; readonly count: number };
+  readonly surfaces?: Surfaces;
 }
 
-/** The normal equations. The coupling between the rig's unknowns and the planes' stays in `surfaces`. */
+/** The normal equations. The part that ties the rig's unknowns to the planes' stays on the backend. */
 export interface Linearization {
   readonly cost: number;
   readonly matrix: BorderedBand;
   readonly gradient: Float64Array;
   readonly planeSums: Float64Array;
-  readonly surfaces?: PlaneResiduals;
+  readonly coupling?: Coupling;
   /** Six rows for each sample of each IMU in turn, then the priors. */
   readonly rows: Rows;
 }
 
-function sparseRows(model: Model, { imus, fixes }: Problem): Rows {
-  const rows = new Rows(
-    controlUnknowns(model) +
-      6 * fixes.length +
-      sum(imus.map(({ samples }, imu) => 6 * samples.length + imuUnknowns(model.imus[imu]))),
-  );
+function sparseRows(model: Model, { imus, anchors, fixes }: Problem): Rows {
+  const rows = new Rows(rigUnknowns(model) + 6 * (fixes.length + sum(imus.map(({ samples }) => samples.length))));
   imus.forEach(({ samples, noise }, imu) => {
-    const column = imuColumn(model, imu);
+    const column = sensorColumn(model, imu);
     for (const sample of samples) addImuRows(rows, model.spline, model.imus[imu], sample, noise, column);
   });
-  imus.forEach(({ anchor }, imu) => addImuPriors(rows, model.imus[imu], anchor, imuColumn(model, imu)));
+  anchors.forEach((anchor, sensor) => {
+    const column = sensorColumn(model, sensor);
+    if (sensor < imus.length) addImuPriors(rows, model.imus[sensor], anchor, column);
+    else addAnchor(rows, model.lidars[sensor - imus.length], anchor, column);
+  });
   for (const fix of fixes) addPoseFix(rows, model.spline, fix);
   addSmoothness(rows, model.spline);
   return rows;
 }
 
 export async function linearize(model: Model, problem: Problem): Promise<Linearization> {
-  const { surfaces } = problem;
+  const coupling = problem.surfaces && new Coupling(model, problem.surfaces);
   // The backend works on the planes while this thread works on the rest.
-  const pending = surfaces?.residuals.linearize(model.spline, model.planes);
+  const pending = coupling?.linearize();
   const rows = sparseRows(model, problem);
   const size = controlUnknowns(model);
-  const matrix = borderedBand(size, BAND_WIDTH, imuColumn(model, model.imus.length) - size);
+  const matrix = borderedBand(size, BAND_WIDTH, rigUnknowns(model) - size);
   const gradient = new Float64Array(size + matrix.extra);
-  const planes = await pending;
-  matrix.band.set(planes?.band ?? []);
-  gradient.set(planes?.gradient ?? []);
   rows.addTo(matrix, gradient);
-  const planeSums = planes?.planeSums ?? new Float64Array(0);
-  const support = planeSums.reduce(
-    (total, value, at) => (at % PLANE_SUMS === PLANE_SUMS - 1 ? total + value : total),
-    0,
+
+  const equations = (await pending) ?? [];
+  coupling?.addTo(equations, matrix, gradient);
+  const planeSums = equations.reduce(
+    (total, each) => addInto(total, each.planeSums),
+    new Float64Array(PLANE_SUMS * model.planes.length) as Float64Array,
   );
-  const cost = rows.cost + (CUTOFF_STDS ** 2 / 3) * ((surfaces?.count ?? 0) - support);
-  return { cost, matrix, gradient, planeSums, surfaces: surfaces?.residuals, rows };
+  const support = sum(model.planes.map((_, plane) => planeSums[PLANE_SUMS * (plane + 1) - 1]));
+  return { cost: rows.cost - (CUTOFF_STDS ** 2 / 3) * support, matrix, gradient, planeSums, coupling, rows };
 }

@@ -1,6 +1,7 @@
 import { JointSolver, planeGradient } from './joint-solver';
 import { linearize, type Linearization, type Problem } from './linearize';
 import { nudgeModel, type Model } from './model';
+import { negated } from './vectors';
 
 /** The band's diagonal is huge beside the calibration's curvature, so even this little damping is felt. */
 const FIRST_DAMPING = 1e-9;
@@ -12,8 +13,6 @@ export interface Minimum {
   /** At that model. The backend's rows belong to it until the next linearisation. */
   readonly system: Linearization;
 }
-
-const negated = (values: Float64Array): Float64Array => values.map((value) => -value);
 
 /** Levenberg-Marquardt, for at most so many steps, or until a step gains less than `leastGain` of χ². */
 export async function minimise(start: Model, problem: Problem, steps: number, leastGain: number): Promise<Minimum> {

@@ -1,4 +1,4 @@
-import type { PoseFix } from '@rigcal/estimation';
+import { anchorTerms, type Anchor, type Calibration, type PoseFix } from '@rigcal/estimation';
 import {
   combine3,
   cumulativeWeights,
@@ -17,8 +17,6 @@ import type { Rows } from './rows';
 
 /** In m/s² and rad/s². So loose that it only shapes the spline where no sensor does. */
 const ACCELERATION_SPREAD = 20;
-/** Odometry's error beyond what it reports, in metres and radians. */
-const ODOMETRY_ERROR = [0.01, 0.01, 0.01, 0.003, 0.003, 0.003];
 const POSE_KNEE = 3;
 
 /** Six rows for each control but the outermost two. */
@@ -53,7 +51,15 @@ export function addPoseFix(rows: Rows, spline: Spline, { time, pose, stds }: Pos
     byControls(spline, segment, { turn: turnBy.map((block) => multiply3(byBodyTurn, block)) }, { turn: byWorldTurn }),
   ];
   errors.forEach((error, k) => {
-    rows.begin(error, Math.hypot(stds[k], ODOMETRY_ERROR[k]), POSE_KNEE);
+    rows.begin(error, stds[k], POSE_KNEE);
     rows.putBlocks(6 * segment, derivatives[Math.floor(k / 3)], k % 3);
+  });
+}
+
+/** Eight rows. */
+export function addAnchor(rows: Rows, calibration: Calibration, anchor: Anchor, column: number): void {
+  anchorTerms(calibration, anchor).forEach(({ strayed, spread }, k) => {
+    rows.begin(strayed, spread);
+    rows.put(column + k, 1);
   });
 }

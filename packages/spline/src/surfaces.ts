@@ -1,50 +1,96 @@
-import { samplePath, type Compute, type Plane, type PlaneResiduals } from '@rigcal/compute';
-import { groupByKey, pickReturns, type Returns } from '@rigcal/estimation';
-import { segmentCount, splineEnd, splinePose, type Spline } from '@rigcal/geometry';
+import { samplePath, type Compute, type Plane, type PlaneResiduals, type PosePath } from '@rigcal/compute';
+import {
+  groupByKey,
+  inReferenceFrame,
+  pickReturns,
+  rangeQuantile,
+  SAME_AS_REFERENCE,
+  type Calibration,
+  type Returns,
+} from '@rigcal/estimation';
+import { segmentCount, splineEnd, splinePose, sum, type Spline } from '@rigcal/geometry';
 import { findPlanes, surfaceNoise } from './find-planes';
+import type { Model } from './model';
 
-const PATH_STEP = 0.01;
+const PATH_STEP = 0.02;
 
-/** The returns that lie on planes under one trajectory, ready to be fitted. */
-export interface Surfaces extends Disposable {
-  readonly planes: readonly Plane[];
-  readonly residuals: PlaneResiduals;
-  readonly count: number;
-  /** The typical distance of a return from its plane when they were found. */
-  readonly noise: number;
-  /** In the order of the residuals. */
+/** One LiDAR's returns that lie on planes. */
+export interface Sighting {
+  /** In the reference's frame and time, and in the order of the residuals. */
   readonly returns: Returns;
+  /** The calibration that put them there. */
+  readonly placedBy: Calibration;
   readonly planeOf: Uint32Array;
+  readonly residuals: PlaneResiduals;
+  /** The typical distance of its returns from their planes. */
+  readonly noise: number;
 }
 
-export async function findSurfaces(compute: Compute, spline: Spline, all: Returns, range: number): Promise<Surfaces> {
-  using uploaded = compute.upload(all.points);
-  using placed = compute.deskew(
-    uploaded,
-    samplePath(spline.start, splineEnd(spline), PATH_STEP, (time) => splinePose(spline, time)),
-  );
-  const world = await compute.download(placed);
-  const noise = surfaceNoise(world, range);
-  const found = findPlanes(world, range, noise);
+export interface Surfaces extends Disposable {
+  readonly planes: readonly Plane[];
+  /** The reference's first. */
+  readonly sightings: readonly Sighting[];
+}
 
+async function inWorld(compute: Compute, { points }: Returns, path: PosePath): Promise<Float32Array> {
+  using uploaded = compute.upload(points);
+  using placed = compute.deskew(uploaded, path);
+  return await compute.download(placed);
+}
+
+function observe(compute: Compute, spline: Spline, all: Returns, planes: Int32Array, planeCount: number) {
   const position = (time: number) => (time - spline.start) / spline.spacing;
-  const segments = found.planeOf.map((plane, index) => {
+  const segments = new Int32Array(planes.length);
+  for (let index = 0; index < planes.length; index++) {
     const segment = Math.floor(position(all.points[4 * index + 3]));
-    return plane >= 0 && segment < segmentCount(spline) ? segment : -1;
-  });
+    segments[index] = planes[index] >= 0 && segment < segmentCount(spline) ? segment : -1;
+  }
   const { order, starts } = groupByKey(segments, segmentCount(spline));
   const returns = pickReturns(all, order);
   const points = returns.points.slice();
-  for (let at = 3; at < points.length; at += 4) points[at] = position(points[at]) % 1;
-  const planeOf = order.map((index) => found.planeOf[index]);
-  const residuals = compute.planeResiduals({ points, planeOf, planeCount: found.planes.length, segmentStarts: starts });
+  const planeOf = new Uint32Array(order.length);
+  for (let index = 0; index < order.length; index++) {
+    points[4 * index + 3] = position(points[4 * index + 3]) - segments[order[index]];
+    planeOf[index] = planes[order[index]];
+  }
   return {
-    planes: found.planes,
-    residuals,
-    count: order.length,
-    noise,
     returns,
     planeOf,
-    [Symbol.dispose]: () => residuals[Symbol.dispose](),
+    residuals: compute.planeResiduals({ points, planeOf, planeCount, segmentStarts: starts }),
+  };
+}
+
+/** Places every LiDAR's returns (the reference's first) by the model, and assigns them to the planes they form together. */
+export async function findSurfaces(
+  compute: Compute,
+  { spline, lidars }: Model,
+  clouds: readonly Returns[],
+): Promise<Surfaces> {
+  const range = rangeQuantile(clouds[0], 0.8);
+  const path = samplePath(spline.start, splineEnd(spline), PATH_STEP, (time) => splinePose(spline, time));
+  const calibrations = [SAME_AS_REFERENCE, ...lidars];
+  const carried = clouds.map((returns, index) =>
+    index === 0 ? returns : inReferenceFrame(returns, calibrations[index]),
+  );
+  const placed = await Promise.all(carried.map((returns) => inWorld(compute, returns, path)));
+  const noises = placed.map((points) => surfaceNoise(points, range));
+
+  const firstOf = (cloud: number) => sum(clouds.slice(0, cloud).map(({ beams }) => beams.length));
+  const together = new Float32Array(4 * firstOf(clouds.length));
+  placed.forEach((points, cloud) => {
+    const first = 4 * firstOf(cloud);
+    together.set(points, first);
+    for (let at = 3; at < points.length; at += 4) together[first + at] = noises[cloud];
+  });
+  const { planes, planeOf } = findPlanes(together, range);
+  const sightings = carried.map((returns, cloud) => ({
+    ...observe(compute, spline, returns, planeOf.subarray(firstOf(cloud), firstOf(cloud + 1)), planes.length),
+    placedBy: calibrations[cloud],
+    noise: noises[cloud],
+  }));
+  return {
+    planes,
+    sightings,
+    [Symbol.dispose]: () => sightings.forEach(({ residuals }) => residuals[Symbol.dispose]()),
   };
 }

@@ -1,0 +1,67 @@
+import { AXES, perAxis, type Axis, type Scales } from '@rigcal/evidence';
+import { poseError, range, sum } from '@rigcal/geometry';
+import type { SensorResult } from '@rigcal/report';
+
+/** How far each axis that moved did so. */
+export type Change = Partial<Record<Axis, number>>;
+
+export const MOUNT_AXES = AXES.slice(0, 6);
+const TIME = AXES.indexOf('time');
+/** Two solves disagree when they are this many of their joint stds apart. */
+const DISAGREEING_STDS = 6;
+/** Offsets that differ by more seconds than this come from different clocks, even if neither was measured closely. */
+const OTHER_EPOCH = 1;
+
+export const isSound = ({ verdict }: SensorResult): boolean => verdict === 'pass' || verdict === 'partial';
+
+export const stdOf = ({ axes }: SensorResult, axis: Axis): number =>
+  axes[axis].status === 'estimated' ? (axes[axis].std ?? Infinity) : Infinity;
+
+const tolerance = (a: SensorResult, b: SensorResult, axis: Axis): number =>
+  DISAGREEING_STDS * Math.hypot(stdOf(a, axis), stdOf(b, axis));
+
+/** A move needs one axis past its least size. The axes named are those that are certain and past half of it. */
+export function changeBeyond(
+  amounts: readonly number[],
+  least: Scales,
+  isCertain: (index: number) => boolean,
+): Change | undefined {
+  const sizes = perAxis(least).map((size, index) => Math.abs(amounts[index]) / size);
+  const named = range(MOUNT_AXES.length).filter((index) => sizes[index] > 0.5 && isCertain(index));
+  if (!named.some((index) => sizes[index] > 1)) return undefined;
+  return Object.fromEntries(named.map((index) => [AXES[index], amounts[index]]));
+}
+
+export function moveBetween(held: SensorResult, fresh: SensorResult, least: Scales): Change | undefined {
+  const amounts = poseError(fresh.T_reference_sensor, held.T_reference_sensor);
+  return changeBeyond(amounts, least, (index) => Math.abs(amounts[index]) > tolerance(held, fresh, AXES[index]));
+}
+
+/** More axes estimated, or as many with smaller stds in the geometric mean. */
+function isBetter(a: SensorResult, b: SensorResult): boolean {
+  const [ours, theirs] = [a, b].map((result) => AXES.map((axis) => stdOf(result, axis)).filter(Number.isFinite));
+  if (ours.length !== theirs.length) return ours.length > theirs.length;
+  return sum(ours.map(Math.log)) <= sum(theirs.map(Math.log));
+}
+
+function withClockOf(fresh: SensorResult, held: SensorResult): SensorResult {
+  const covariance = held.covariance.map((value, at) => {
+    const timed = [Math.floor(at / AXES.length), at % AXES.length].filter((index) => index === TIME).length;
+    return [value, 0, fresh.covariance[at]][timed];
+  });
+  const { time_offset, time_drift } = fresh;
+  const axes = { ...held.axes, time: fresh.axes.time };
+  const loses = fresh.axes.time.status === 'unobservable' && held.axes.time.status !== 'unobservable';
+  const reasons = [...held.reasons, 'Its clock has changed: turn the rig back and forth to measure the new offset.'];
+  return { ...held, time_offset, time_drift, axes, covariance, ...(loses && { verdict: 'partial', reasons }) };
+}
+
+/** Of two estimates of a sensor that has not moved between them. A clock may drift or restart under a mount that stays. */
+export function betterOf(held: SensorResult | undefined, fresh: SensorResult): SensorResult {
+  if (!held) return fresh;
+  const successor = { ...fresh, moved_at: fresh.moved_at ?? held.moved_at };
+  if (!isSound(fresh)) return isSound(held) || held.moved_at !== undefined ? held : successor;
+  if (!isSound(held) || isBetter(fresh, held)) return successor;
+  const gap = Math.abs(fresh.time_offset - held.time_offset);
+  return gap > Math.min(tolerance(held, fresh, 'time'), OTHER_EPOCH) ? withClockOf(fresh, held) : held;
+}

@@ -1,0 +1,86 @@
+import { hinted, noEstimate, type Calibration } from '@rigcal/estimation';
+import { withheld, type Scales } from '@rigcal/evidence';
+import { announce, type EventOf, type RigSensor } from '@rigcal/protocol';
+import type { Publication } from '@rigcal/graph';
+import type { SensorResult } from '@rigcal/report';
+import { hintFor, sensorResult } from '../sensor-result';
+import { betterOf, isSound, moveBetween, type Change } from './ranking';
+import { Watch, type Look } from './watch';
+
+/** One sensor's best estimate, and the watch kept on it. */
+export class TrackedSensor {
+  held: SensorResult | undefined;
+  /** Absent until a solve of the present stretch has tied the sensor's clock to the reference's. */
+  watch: Watch | undefined;
+  /** Whether that solve measured the clock, which a still rig cannot. */
+  isTimed = false;
+  /** The end of the data last rechecked, and of the last that told anything, in seconds on the reference's clock. */
+  lookedTo = -Infinity;
+  seenTo = -Infinity;
+  /** Other sensors' moves, for which this one may yet clear the reference. */
+  private questions: EventOf<'moved'>[] = [];
+
+  constructor(
+    public sensor: RigSensor,
+    private readonly least: Scales,
+  ) {}
+
+  /** An estimate from before this run. */
+  restore(saved: SensorResult): void {
+    if (!this.held) this.held = saved;
+    else if (isSound(saved) && !moveBetween(saved, this.held, this.least)) this.held = betterOf(saved, this.held);
+  }
+
+  reset(): void {
+    const nothing = noEstimate(hintFor(this.sensor, 0), 'It was reset, and has not been solved since.');
+    [this.held, this.watch] = [sensorResult(this.sensor, nothing, 0), undefined];
+  }
+
+  /** Takes a solve of the data from `from` on. */
+  offer(fresh: SensorResult, from: number): Publication[] {
+    const change = this.held && moveBetween(this.held, fresh, this.least);
+    if (change) return [this.declareMoved(fresh.moved_at ?? from, change)];
+    this.held = betterOf(this.held, fresh);
+    if (!isSound(fresh)) return [];
+    const isTimed = fresh.axes.time.status !== 'unobservable';
+    if (!this.watch) [this.lookedTo, this.seenTo] = [-Infinity, -Infinity];
+    if (!this.watch || isTimed) this.isTimed = isTimed;
+    this.watch ??= new Watch(fresh.time_offset, this.least);
+    if (isTimed) this.watch.timeOffset = fresh.time_offset;
+    return [];
+  }
+
+  ask(move: EventOf<'moved'>): void {
+    if (move.sensor === this.sensor.name) return;
+    this.questions = [...this.questions.filter(({ sensor }) => sensor !== move.sensor), move];
+  }
+
+  /** As an estimator takes it, given the reference's origin less the sensor's. */
+  calibration(originGap: number): Calibration {
+    const timeOffset = (this.watch?.timeOffset ?? 0) - originGap;
+    return hinted({ mount: this.held?.T_reference_sensor, timeOffset, fixed: [] });
+  }
+
+  take(look: Look): Publication[] {
+    const { watch, held } = this;
+    if (!watch || !held) return [];
+    const sensor = this.sensor.name;
+    const finding = watch.take(look, held);
+    if (finding?.kind === 'moved') return [this.declareMoved(finding.at, finding.change)];
+    if (finding) {
+      this.watch = undefined;
+      const text = `${sensor} no longer fits its calibration; solving again to see whether it has moved`;
+      return [announce({ event: 'notice', level: 'warning', text }), announce({ event: 'unsettled', sensor })];
+    }
+    const answered = this.questions.filter(({ change, at }) => watch.refutes(change, at, held));
+    this.questions = this.questions.filter((question) => !answered.includes(question));
+    return answered.map(({ sensor: despite, at }) => announce({ event: 'steady', sensor, despite, at }));
+  }
+
+  private declareMoved(at: number, change: Change): Publication {
+    const reason = 'It has moved against the reference. These are its values from before: keep the rig moving.';
+    this.held &&= { ...this.held, ...withheld('fail', [reason], []), evidence: null, moved_at: at };
+    [this.watch, this.questions] = [undefined, []];
+    return announce({ event: 'moved', sensor: this.sensor.name, at, change });
+  }
+}

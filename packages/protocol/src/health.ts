@@ -1,0 +1,65 @@
+import { publication, within, type NodeContext, type Publication, type TopicReader } from '@rigcal/graph';
+import { fromNanoseconds, type DiagnosticStatus } from '@rigcal/messages';
+import { map, timer, type Observable } from 'rxjs';
+import { z } from 'zod';
+import { topics } from './topics';
+
+/** In the order of diagnostic_msgs/DiagnosticStatus. */
+export const LEVELS = ['ok', 'warning', 'error'] as const;
+const BEAT_MS = 1000;
+const HARDWARE = 'rigcal';
+
+export const liveParameter = {
+  live: z.boolean().default(false).describe('Work on sensors as they publish, with no end, and report on /diagnostics'),
+};
+
+/** How a node, or one subject of it such as a sensor, is doing. The message changes only when there is news. */
+export interface Health {
+  readonly subject?: string;
+  readonly level: (typeof LEVELS)[number];
+  readonly message: string;
+  readonly values?: Readonly<Record<string, string | number>>;
+}
+
+export interface Heard extends Health {
+  /** The node's full name. */
+  readonly node: string;
+  readonly values: Readonly<Record<string, string>>;
+}
+
+/** Reports on /diagnostics once a second by the wall clock, which goes on when the sensors do not. */
+export function heartbeat(context: NodeContext<unknown>, report: () => readonly Health[]): Observable<Publication> {
+  const node = within(context.namespace, context.name);
+  const statusOf = ({ subject, level, message, values }: Health): DiagnosticStatus => ({
+    level: LEVELS.indexOf(level),
+    name: subject === undefined ? node : `${node}: ${subject}`,
+    message,
+    hardware_id: HARDWARE,
+    values: Object.entries({ ...values, ...(subject === undefined && { run: context.run }) }).map(([key, value]) => ({
+      key,
+      value: String(value),
+    })),
+  });
+  return timer(0, BEAT_MS).pipe(
+    map(() =>
+      publication(topics.diagnostics, {
+        header: { stamp: fromNanoseconds(context.now()), frame_id: '' },
+        status: report().map(statusOf),
+      }),
+    ),
+  );
+}
+
+/** What rigcal's nodes say in one message on /diagnostics. */
+export const readHealth = ({ status }: { readonly status: readonly DiagnosticStatus[] }): Heard[] =>
+  status
+    .filter(({ hardware_id }) => hardware_id === HARDWARE)
+    .map(({ name, level, message, values }) => {
+      const [node, subject] = name.split(/: (.*)/s) as [string, string?];
+      const entries = values.map(({ key, value }) => [key, value]);
+      return { node, subject, level: LEVELS[level], message, values: Object.fromEntries(entries) };
+    });
+
+/** One node's report at a time. */
+export const healthOf = (reader: Pick<TopicReader, 'subscribe'>): Observable<Heard[]> =>
+  reader.subscribe(topics.diagnostics).pipe(map(readHealth));

@@ -1,0 +1,115 @@
+import { beamBlock, BLOCKS, spaceBlock, timeBlock, type Span } from '@rigcal/estimation';
+import { AXES, joinBlocks, type Block, type Fit } from '@rigcal/evidence';
+import { invertDefinite, range, splineEnd } from '@rigcal/geometry';
+import { Matrix } from 'ml-matrix';
+import { sensorColumn, type Model, type Step } from './model';
+import type { Converged } from './rounds';
+import { blend } from './vectors';
+
+const UNKNOWNS = AXES.length;
+const COVARIANCE_TOLERANCE = 1e-3;
+
+export const spanOf = ({ spline }: Model): Span => ({ from: spline.start, to: splineEnd(spline) });
+
+export const blendSteps = (steps: readonly Step[], factors: readonly number[]): Step => ({
+  rig: blend(
+    steps.map(({ rig }) => rig),
+    factors,
+  ),
+  planes: blend(
+    steps.map(({ planes }) => planes),
+    factors,
+  ),
+});
+
+/** Sums rows into blocks, given each row's derivative by each axis. */
+export function sumBlocks(
+  derivatives: readonly Float32Array[],
+  residuals: ArrayLike<number>,
+  rows: number,
+  count: number,
+  blockOf: (row: number) => number,
+): Block[] {
+  const stride = UNKNOWNS * (UNKNOWNS + 1);
+  const sums = new Float64Array(count * stride);
+  const row = new Float64Array(UNKNOWNS);
+  for (let index = 0; index < rows; index++) {
+    for (let i = 0, at = stride * blockOf(index); i < UNKNOWNS; i++, at += UNKNOWNS + 1) {
+      const value = (row[i] = derivatives[i][index]);
+      for (let j = 0; j <= i; j++) sums[at + j] += value * row[j];
+      sums[at + UNKNOWNS] += value * residuals[index];
+    }
+  }
+  return range(count).map((block) => {
+    const at = (i: number, j: number) => sums[block * stride + i * (UNKNOWNS + 1) + j];
+    const information = new Matrix(
+      range(UNKNOWNS).map((i) => range(UNKNOWNS).map((j) => at(Math.max(i, j), Math.min(i, j)))),
+    );
+    return { information, gradient: range(UNKNOWNS).map((i) => at(i, UNKNOWNS)) };
+  });
+}
+
+/** Adds divisions of different data that have the same blocks. */
+export const overlay = (divisions: readonly (readonly Block[])[]): Block[] =>
+  divisions[0].map((_, block) => joinBlocks(divisions.map((blocks) => blocks[block])));
+
+/** The whole fit, reduced to one sensor's seven axes. The groupings hold the LiDARs' residuals alone. */
+export interface Marginal extends Pick<Fit, 'information' | 'groupings'> {
+  /** For each axis, how all the unknowns follow a unit step of it. */
+  readonly paths: readonly Step[];
+  readonly driftStd: number;
+}
+
+/**
+ * Moving an axis drags the trajectory, the planes and every other unknown along as the normal equations say, so each
+ * residual's derivative along that path is its derivative with those marginalised.
+ */
+export async function marginalise(
+  { model, system, solver, surfaces }: Converged,
+  sensor: number,
+): Promise<Marginal | undefined> {
+  const { coupling } = system;
+  if (!solver || !coupling) return undefined;
+  const column = sensorColumn(model, sensor);
+  const unit = (axis: number) => ({
+    rig: new Float64Array(system.gradient.length).fill(1, column + axis, column + axis + 1),
+    planes: new Float64Array(3 * model.planes.length),
+  });
+  const columns = await Promise.all(range(UNKNOWNS).map((axis) => solver.solve(unit(axis), COVARIANCE_TOLERANCE)));
+  const information = invertDefinite(
+    new Matrix(columns.map(({ rig }) => Array.from(rig.subarray(column, column + UNKNOWNS)))),
+  );
+  const paths = range(UNKNOWNS).map((axis) => blendSteps(columns, information.getColumn(axis)));
+
+  const derivatives = await Promise.all(paths.map((path) => coupling.changes(path)));
+  const span = spanOf(model);
+  const places = model.planes.map(({ centre }) => spaceBlock(...centre));
+  const divisions = await Promise.all(
+    surfaces.sightings.map(async ({ returns: { points, beams }, planeOf, residuals }, lidar) => {
+      const values = await residuals.residuals();
+      const divide = (count: number, blockOf: (row: number) => number) =>
+        sumBlocks(
+          derivatives.map((each) => each[lidar]),
+          values,
+          values.length,
+          count,
+          blockOf,
+        );
+      return {
+        time: divide(BLOCKS.time, (row) => timeBlock(points[4 * row + 3], span)),
+        space: divide(BLOCKS.space, (row) => places[planeOf[row]]),
+        beam: divide(BLOCKS.beam, (row) => beamBlock(beams[row])),
+      };
+    }),
+  );
+  // Leaving out the only group of a LiDAR that does not name its lasers would leave out the LiDAR.
+  const byLaser = divisions
+    .map(({ beam }) => beam.filter((block) => block.information.trace() > 0))
+    .filter(({ length }) => length > 2);
+  const groupings = [
+    { over: 'time', blocks: overlay(divisions.map(({ time }) => time)) },
+    { over: 'space', blocks: overlay(divisions.map(({ space }) => space)) },
+    { over: 'beam', blocks: byLaser.flat() },
+  ] as const;
+  return { information, groupings, paths, driftStd: solver.frozenMapStds(column + UNKNOWNS, 1)[0] };
+}

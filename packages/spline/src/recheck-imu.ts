@@ -1,0 +1,72 @@
+import {
+  CALIBRATION_UNKNOWNS,
+  motionBetween,
+  nudgeCalibration,
+  Refit,
+  type Calibration,
+  type ImuSample,
+  type PoseFix,
+  type Recheck,
+  type Track,
+} from '@rigcal/estimation';
+import { compose, invert, logRotation, mean, range, rotate, subtract, type Vec3 } from '@rigcal/geometry';
+import { Matrix } from 'ml-matrix';
+import { gyroTrack } from './imu-data';
+
+/** Turns are compared over this many seconds: far more than odometry's jitter, too few for a gyro to drift. */
+const TURN_SECONDS = 0.4;
+const LEAST_TURNS = 6;
+/** In radians: no odometry follows a turn better than this. */
+const LEAST_NOISE = 2e-4;
+/** A turn fits when it is missed by less than this many radians. */
+const FITTING = 0.02;
+const STEPS = 3;
+const PROBE = 1e-5;
+
+export interface PlacedSamples {
+  readonly samples: readonly ImuSample[];
+  readonly calibration: Calibration;
+  readonly gyroBias: Vec3;
+}
+
+/** How far the reference's turn between two fixes lies from the gyro's. */
+function miss(gyro: Track, { mount, timeOffset }: Calibration, [from, to]: readonly PoseFix[]): Vec3 {
+  const felt = logRotation(motionBetween(gyro, from.time - timeOffset, to.time - timeOffset).rotation);
+  return subtract(rotate(mount.rotation, felt), logRotation(compose(invert(from.pose), to.pose).rotation));
+}
+
+/** Compares an IMU's newest rates with the reference's odometry. It can tell a turn of the mount, but no shift. */
+export function recheckImu(
+  fixes: readonly PoseFix[],
+  { samples, calibration, gyroBias }: PlacedSamples,
+): Recheck | undefined {
+  if (samples.length < 2) return undefined;
+  const gyro = gyroTrack(samples.map((sample) => ({ ...sample, rate: subtract(sample.rate, gyroBias) })));
+  const covered = fixes.filter(({ time }) => {
+    const own = time - calibration.timeOffset;
+    return own > gyro.from && own < gyro.to;
+  });
+  const turns = covered.flatMap((from) => {
+    const to = covered.find(({ time }) => time > from.time + 0.95 * TURN_SECONDS);
+    return to ? [[from, to]] : [];
+  });
+  if (turns.length < LEAST_TURNS) return undefined;
+
+  const misses = (trial: Calibration) => turns.flatMap((turn) => miss(gyro, trial, turn));
+  const refit = new Refit(calibration);
+  for (let step = 0; step < STEPS; step++) {
+    const residuals = misses(refit.calibration);
+    const derivatives = new Matrix(
+      range(CALIBRATION_UNKNOWNS).map((unknown) => {
+        const probe = range(CALIBRATION_UNKNOWNS).map((i) => (i === unknown ? PROBE : 0));
+        return misses(nudgeCalibration(refit.calibration, probe)).map((value, i) => (value - residuals[i]) / PROBE);
+      }),
+    );
+    const variance = Math.max(mean(residuals.map((value) => value ** 2)), LEAST_NOISE ** 2);
+    refit.step({
+      information: derivatives.mmul(derivatives.transpose()).div(variance),
+      gradient: derivatives.mmul(Matrix.columnVector(residuals)).div(variance).to1DArray(),
+    });
+  }
+  return refit.outcome(mean(misses(refit.calibration).map((value) => Number(Math.abs(value) < FITTING))));
+}

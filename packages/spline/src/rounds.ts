@@ -1,0 +1,100 @@
+import type { Compute } from '@rigcal/compute';
+import { calibrationError, type Returns } from '@rigcal/estimation';
+import { AXES, NEGLIGIBLE_CHANGE, perAxis, type Scales } from '@rigcal/evidence';
+import { JointSolver } from './joint-solver';
+import type { Problem } from './linearize';
+import { minimise, type Minimum } from './minimise';
+import { calibrations, sensorColumn, type Model } from './model';
+import { findSurfaces, type Surfaces } from './surfaces';
+
+const MOST_ROUNDS = 10;
+/** The surfaces have stopped sharpening when a round leaves them this share of their thickness. */
+const SHARP = 0.9;
+/** A gain of χ² that is not worth another step. */
+const LEAST_GAIN = 10;
+
+export interface Round {
+  /** For each sensor, how far its seven axes moved. */
+  readonly changes: readonly number[][];
+  /** For each LiDAR, the reference first. */
+  readonly planeNoise: readonly number[];
+  readonly problem: Problem;
+}
+
+export interface Converged extends Minimum, Disposable {
+  readonly rounds: readonly Round[];
+  readonly problem: Problem;
+  readonly surfaces: Surfaces;
+  /** Undefined if the equations are singular. */
+  readonly solver: JointSolver | undefined;
+}
+
+export interface Evidenced {
+  /** The reference's first. */
+  readonly clouds: readonly Returns[];
+  readonly limits: Scales;
+  /** All but the surfaces. It is asked anew each round, so that noise levels can follow the residuals. */
+  problemAt(model: Model): Problem;
+}
+
+function hasSettled(
+  { model }: Minimum,
+  solver: JointSolver | undefined,
+  rounds: readonly Round[],
+  limits: Scales,
+): boolean {
+  const [latest, previous] = [rounds[rounds.length - 1], rounds.at(-2)];
+  const negligible = perAxis(limits).map((limit) => NEGLIGIBLE_CHANGE * limit);
+  const stands = (change: readonly number[], sensor: number) => {
+    const stds = solver?.frozenMapStds(sensorColumn(model, sensor), AXES.length) ?? negligible;
+    return change.every((value, axis) => Math.abs(value) < Math.max(stds[axis], negligible[axis]));
+  };
+  return (
+    previous !== undefined && latest.planeNoise[0] > SHARP * previous.planeNoise[0] && latest.changes.every(stands)
+  );
+}
+
+/** Map rounds: find the planes under the model, fit the model and the planes together, and repeat until nothing moves. */
+export async function converge(
+  compute: Compute,
+  start: Model,
+  { clouds, limits, problemAt }: Evidenced,
+): Promise<Converged> {
+  const rounds: Round[] = [];
+  for (let model = start; ;) {
+    const surfaces = await findSurfaces(compute, model, clouds);
+    const problem = { ...problemAt(model), surfaces };
+    const minimum = await minimise(
+      { ...model, planes: surfaces.planes },
+      problem,
+      rounds.length === 0 ? 2 : 1,
+      LEAST_GAIN,
+    );
+    const before = calibrations(model);
+    model = minimum.model;
+    const changes = calibrations(model).map((calibration, sensor) =>
+      calibrationError(calibration, before[sensor]).slice(0, AXES.length),
+    );
+    rounds.push({
+      changes,
+      planeNoise: surfaces.sightings.map(({ noise }) => noise),
+      problem: { ...problem, surfaces: undefined },
+    });
+    if (process.env.RIGCAL_DEBUG)
+      console.error(
+        'round',
+        performance.now().toFixed(0),
+        surfaces.planes.length,
+        surfaces.sightings
+          .map((s, i) => `${s.noise.toFixed(4)} ${s.planeOf.length}/${clouds[i].beams.length}`)
+          .join(' '),
+        changes.map((c) => c.map((v) => (v * 1e3).toFixed(2)).join(' ')).join(' | '),
+        problem.imus[0]?.noise.map((n) => n.toPrecision(2)).join(' '),
+      );
+    const solver = JointSolver.of(minimum.system, 0);
+    if (rounds.length === MOST_ROUNDS || hasSettled(minimum, solver, rounds, limits)) {
+      return { ...minimum, rounds, problem, surfaces, solver, [Symbol.dispose]: () => surfaces[Symbol.dispose]() };
+    }
+    surfaces[Symbol.dispose]();
+  }
+}

@@ -1,0 +1,20 @@
+import type { Span, Track } from '@rigcal/estimation';
+import { createSpline, range, splineEnd, splinePose, type Spline } from '@rigcal/geometry';
+
+/** Fine enough for a hand's tremor and a drone's jolts. */
+export const KNOT_SPACING = 0.05;
+
+export function splineThrough(track: Track, { from, to }: Span, spacing = KNOT_SPACING): Spline {
+  const segments = Math.max(1, Math.ceil((to - from) / spacing - 1e-6));
+  return createSpline(
+    from,
+    spacing,
+    range(segments + 3).map((control) => track.poseAt(from + (control - 1) * spacing)),
+  );
+}
+
+export const trackOf = (spline: Spline): Track => ({
+  from: spline.start,
+  to: splineEnd(spline),
+  poseAt: (time) => splinePose(spline, time),
+});
