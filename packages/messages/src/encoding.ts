@@ -22,8 +22,25 @@ function perType<Codec>(create: (type: TypeName) => Codec): (type: TypeName) => 
   return (type) => (codecs[type] ??= create(type));
 }
 
+const retyped = (all: readonly Definition[], type: string, change: object): Definition[] =>
+  all.map(({ name, definitions }) => ({
+    name,
+    definitions: definitions.map((field) => (field.type === type ? { ...field, ...change } : field)),
+  }));
+
+/** The library's writer counts a string's characters instead of its bytes, and so cuts any that is not ASCII. */
+function withStringsAsBytes(value: unknown): unknown {
+  if (typeof value === 'string') return Buffer.from(`${value}\0`);
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
+  if (Array.isArray(value)) return value.map(withStringsAsBytes);
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, withStringsAsBytes(inner)]));
+}
+
 const ros2 = () => loadLibrary('@foxglove/rosmsg2-serialization') as typeof Ros2;
-const cdrWriter = perType((type) => new (ros2().MessageWriter)(wireDefinitions(type, 'ros2humble')));
+const cdrWriter = perType((type) => {
+  const definitions = retyped(wireDefinitions(type, 'ros2humble'), 'string', { type: 'uint8', isArray: true });
+  return new (ros2().MessageWriter)(definitions);
+});
 const cdrReader = perType((type) => new (ros2().MessageReader)(wireDefinitions(type, 'ros2humble')));
 
 /** ROS 1's time is read as ROS 2's, which has the same bytes, so that both give the same messages. */
@@ -32,19 +49,16 @@ const ros1Reader = perType((type) => {
     name: 'builtin_interfaces/Time',
     definitions: ['sec', 'nanosec'].map((name) => ({ type: 'uint32', name })),
   };
-  const definitions = wireDefinitions(type, 'ros1').map(({ name, definitions }) => ({
-    name,
-    definitions: definitions.map((each) =>
-      each.type === 'time' ? { ...each, type: time.name, isComplex: true } : each,
-    ),
-  }));
+  const definitions = retyped(wireDefinitions(type, 'ros1'), 'time', { type: time.name, isComplex: true });
   return new (loadLibrary('@foxglove/rosmsg-serialization') as typeof Ros1).MessageReader([...definitions, time]);
 });
 
 export function encodeCdr<Type extends TypeName>(type: Type, message: MessageTypes[Type]): Uint8Array {
-  if (!isLivoxType(type)) return cdrWriter(type).writeMessage(message);
+  if (!isLivoxType(type)) return cdrWriter(type).writeMessage(withStringsAsBytes(message));
   const cloud = message as LivoxCloud;
-  const head = cdrWriter(type).writeMessage({ ...cloud, rsvd: new Uint8Array(3), length: cloud.point_num });
+  const head = cdrWriter(type).writeMessage(
+    withStringsAsBytes({ ...cloud, rsvd: new Uint8Array(3), length: cloud.point_num }),
+  );
   return Buffer.concat([head, restrideLivox(cloud, LIVOX_CDR_STEP)]);
 }
 

@@ -115,6 +115,7 @@ export interface MessageTypes {
   'geometry_msgs/msg/PoseWithCovarianceStamped': { readonly header: Header; readonly pose: PoseWithCovariance };
   'tf2_msgs/msg/TFMessage': { readonly transforms: readonly TransformStamped[] };
   'diagnostic_msgs/msg/DiagnosticArray': { readonly header: Header; readonly status: readonly DiagnosticStatus[] };
+  'rosgraph_msgs/msg/Clock': { readonly clock: Time };
   'std_msgs/msg/String': { readonly data: string };
   'std_msgs/msg/Float64': { readonly data: number };
 }

@@ -26,9 +26,11 @@ export async function guessFromUrdf(text: string): Promise<Guess> {
   if (/<xacro:|\$[{(]/.test(text.replace(/<!--[^]*?(-->|$)/g, '').replace(/<mesh[^>]*/g, ''))) {
     throw new InputError('is a xacro file: expand it first, with `xacro FILE > robot.urdf`');
   }
-  const { XMLParser } = await import('fast-xml-parser');
+  const { XMLParser, XMLValidator } = await import('fast-xml-parser');
+  const validity = XMLValidator.validate(text.trimStart());
+  if (validity !== true) throw new InputError(`is not valid XML at line ${validity.err.line}: ${validity.err.msg}`);
   const parser = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '', isArray: (tag) => tag === 'joint' });
-  const { robot } = parseWith(urdfSchema, parser.parse(text, true), '');
+  const { robot } = parseWith(urdfSchema, parser.parse(text), '');
   const fixed = robot.joint.filter(({ type }) => type === 'fixed');
   const links = fixed.map(({ name, parent, child, origin }): [string, GuessLink] => {
     const { xyz, rpy } = origin || {};

@@ -30,7 +30,7 @@ const MATRIX_SLACK = 0.05;
 
 /** `where` begins the message of any fault. */
 export function parseWith<Schema extends z.ZodType>(schema: Schema, value: unknown, where: string): z.output<Schema> {
-  const parsed = schema.safeParse(value);
+  const parsed = schema.safeParse(value, { error: ({ input }) => (input === undefined ? 'is missing' : undefined) });
   if (parsed.success) return parsed.data;
   const [{ path, message }] = parsed.error.issues;
   throw new InputError([where, z.core.toDotPath(path), message].filter(Boolean).join(': '));

@@ -39,8 +39,11 @@ export const FASTEST_MEASURABLE = 40;
 /** Windows without a sign of degrees after which turning that does not tilt the rig is taken to be in rad/s. */
 const QUIET_WINDOWS = { turning: 5, still: 75 };
 
-/** 1 if the force, turned back by the integrated rates, always points one way, as gravity does. */
-function steadiness(samples: readonly ImuSample[], toRadians: number): number {
+/**
+ * The force, turned back by the integrated rates and averaged, as a share of gravity. With the true unit it is all
+ * there, however the rig banks or brakes; with a wrong one it cancels itself out.
+ */
+function steadiness(samples: readonly ImuSample[], toRadians: number, gravity: number): number {
   let attitude = NO_ROTATION;
   let total = ZERO;
   let length = 0;
@@ -51,8 +54,11 @@ function steadiness(samples: readonly ImuSample[], toRadians: number): number {
     total = add(total, rotate(attitude, force));
     length += norm(force);
   }
-  return norm(total) / length;
+  return Math.min(1, norm(total) / Math.min(length, gravity * (samples.length - 1)));
 }
+
+const jitterOf = (values: readonly Vec3[]): number =>
+  median(values.slice(1).map((value, k) => norm(subtract(value, values[k]))));
 
 /** Gathers evidence on a gyro's unit a few seconds at a time. A gyro at rest gives little. */
 export class GyroUnitJudge {
@@ -62,6 +68,8 @@ export class GyroUnitJudge {
   /** How much steadier gravity has been in rad/s than in deg/s, over all windows. */
   private lead = 0;
   private alwaysSteady = true;
+  /** Windows in which the gyro, taken in rad/s, jitters far more than the accelerometer does in g. */
+  private noisyWindows = 0;
   private firstRate: Vec3 | undefined;
   private turningSince = Infinity;
 
@@ -70,30 +78,43 @@ export class GyroUnitJudge {
     this.fastInARow = norm(sample.rate) > FASTEST_MEASURABLE * Math.sqrt(3) ? this.fastInARow + 1 : 0;
     if (this.fastInARow >= 5) return 'deg/s';
     this.window.push(sample);
-    return secondsBetween(this.window[0].stamp, sample.stamp) < WINDOW_SECONDS ? undefined : this.weigh();
+    return this.secondsInWindow < WINDOW_SECONDS ? undefined : this.weigh();
   }
 
   /** The likelier unit, when no more samples will come. ROS prescribes rad/s. */
   finish(): GyroUnit {
-    return (
-      (this.window.length > 1 ? this.weigh() : undefined) ?? (this.lead < -0.01 * this.windows ? 'deg/s' : 'rad/s')
-    );
+    const isWorthWeighing = this.window.length > 1 && (this.windows === 0 || this.secondsInWindow > WINDOW_SECONDS / 2);
+    return (isWorthWeighing ? this.weigh() : undefined) ?? (this.hintsAtDegrees ? 'deg/s' : 'rad/s');
+  }
+
+  private get secondsInWindow(): number {
+    return secondsBetween(this.window[0].stamp, this.window[this.window.length - 1].stamp);
+  }
+
+  /** A gyro at rest whose noise or bias would be enormous in rad/s. */
+  private get hintsAtDegrees(): boolean {
+    return this.noisyWindows > this.windows / 2 || (this.turningSince === Infinity && this.lead < -0.02 * this.windows);
   }
 
   private weigh(): GyroUnit | undefined {
     const samples = this.window.splice(0);
-    const [inRadians, inDegrees] = [steadiness(samples, 1), steadiness(samples, DEGREE)];
+    const rates = samples.map(({ rate }) => rate);
+    const gravity = GRAVITY / ACCEL_UNITS[inferAccelUnit(samples)];
+    const [inRadians, inDegrees] = [1, DEGREE].map((unit) => steadiness(samples, unit, gravity));
     this.windows++;
     this.lead += inRadians - inDegrees || 0;
     this.alwaysSteady &&= inRadians > 0.97;
     if (this.alwaysSteady && this.lead > 0.03) return 'rad/s';
-    if (inRadians < 0.8 && inDegrees > inRadians + 0.1) return 'deg/s';
-    if (median(samples.map(({ rate }) => norm(rate))) > FASTEST_SUSTAINED) return 'deg/s';
+    if (inRadians < 0.7 && inDegrees > inRadians + 0.1) return 'deg/s';
+    if (median(rates.map(norm)) > FASTEST_SUSTAINED) return 'deg/s';
 
-    const meanRate = meanVector(samples.map(({ rate }) => rate));
+    const forceJitter = jitterOf(samples.map(({ force }) => force)) / gravity;
+    if (forceJitter > 0 && jitterOf(rates) > Math.max(0.05, 20 * forceJitter)) this.noisyWindows++;
+    const meanRate = meanVector(rates);
     if (norm(subtract(meanRate, (this.firstRate ??= meanRate))) > 0.1)
       this.turningSince = Math.min(this.turningSince, this.windows);
-    if (this.windows - this.turningSince >= QUIET_WINDOWS.turning && this.lead > -0.01 * this.windows) return 'rad/s';
+    const isQuiet = this.windows - this.turningSince >= QUIET_WINDOWS.turning && this.lead > -0.02 * this.windows;
+    if (isQuiet && !this.hintsAtDegrees) return 'rad/s';
     return this.windows >= QUIET_WINDOWS.still ? this.finish() : undefined;
   }
 }

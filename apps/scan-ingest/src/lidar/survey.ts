@@ -1,4 +1,4 @@
-import { DEGREE, median } from '@rigcal/geometry';
+import { DEGREE, quantile, sum } from '@rigcal/geometry';
 import { inferTimeConvention, secondsBetween, type SampledCloud, type TimeConvention } from '@rigcal/messages';
 import type { Overrides } from '../parameters';
 import { solidAngleOf } from './directions';
@@ -35,10 +35,10 @@ function periodOf(clouds: readonly SampledCloud[]): number {
     .slice(1)
     .map((time, k) => time - times[k])
     .filter((gap) => gap > 0);
-  const typical = median(gaps);
+  const typical = quantile(gaps, 0.2);
   const usual = gaps.filter((gap) => gap < 5.5 * typical);
-  const periods = usual.reduce((sum, gap) => sum + Math.round(gap / typical), 0);
-  return usual.reduce((sum, gap) => sum + gap, 0) / periods || USUAL_PERIOD;
+  const periods = sum(usual.map((gap) => Math.round(gap / typical)));
+  return sum(usual) / periods || USUAL_PERIOD;
 }
 
 function chosenOrder(found: FiringOrder | undefined, { spin, seam_deg }: Overrides): FiringOrder | undefined {

@@ -9,7 +9,7 @@ const isBagName = (name: string): boolean => /\.(mcap|db3|bag)(\.zstd|\.active)?
 /** All else that the metadata says, the files say too. */
 async function listedFiles(folder: string): Promise<string[] | undefined> {
   const { parse } = await import('yaml');
-  const metadata = parse(await readText(join(folder, METADATA)), { logLevel: 'silent' }) as {
+  const metadata = parse(await readText(join(folder, METADATA)), { logLevel: 'error' }) as {
     rosbag2_bagfile_information?: { relative_file_paths?: unknown };
   } | null;
   const paths = metadata?.rosbag2_bagfile_information?.relative_file_paths;

@@ -1,4 +1,5 @@
 import { checkLimit, InputError } from '@rigcal/messages';
+import { inflateLz4 } from './lz4';
 
 export const isZstd = (bytes: Uint8Array): boolean =>
   bytes[0] === 0x28 && bytes[1] === 0xb5 && bytes[2] === 0x2f && bytes[3] === 0xfd;
@@ -45,21 +46,24 @@ export async function inflateZstd(bytes: Uint8Array, limit: 'messageBytes' | 'bl
   return Buffer.concat(parts);
 }
 
+const loadBzip2 = async () => (await import('@foxglove/wasm-bz2')).default.init();
+let bzip2: ReturnType<typeof loadBzip2> | undefined;
+
+async function inflateBzip2(bytes: Uint8Array, size: number): Promise<Buffer> {
+  const decoder = await (bzip2 ??= loadBzip2());
+  try {
+    return Buffer.from(decoder.decompress(bytes, size).buffer);
+  } catch {
+    return Buffer.alloc(0);
+  }
+}
+
 /** As much of a chunk as can be read: less than `size` if it is cut or damaged. */
 export async function inflateChunk(compression: string, bytes: Buffer, size: number): Promise<Buffer> {
   if (compression === '' || compression === 'none') return bytes;
   checkLimit('blockBytes', size, 'a compressed chunk');
   if (compression === 'zstd') return inflateZstd(bytes, 'blockBytes');
-  if (compression !== 'lz4' && compression !== 'bz2') {
-    throw new InputError(
-      `has a chunk compressed with ${JSON.stringify(compression.slice(0, 20))}, not zstd, lz4 or bz2`,
-    );
-  }
-  const handlers = await (await import('@mcap/support')).loadDecompressHandlers();
-  try {
-    const { buffer, byteOffset, length } = handlers[compression](bytes, BigInt(size));
-    return Buffer.from(buffer, byteOffset, length);
-  } catch {
-    return Buffer.alloc(0);
-  }
+  if (compression === 'lz4') return inflateLz4(bytes, size);
+  if (compression === 'bz2') return inflateBzip2(bytes, size);
+  throw new InputError(`has a chunk compressed with ${JSON.stringify(compression.slice(0, 20))}, not zstd, lz4 or bz2`);
 }

@@ -57,7 +57,7 @@ export function parsePcd(file: Buffer): CloudBody {
   checkLimit('pointsPerCloud', count, 'the cloud');
   const shape = count === width * height ? { width, height } : { width: count, height: 1 };
 
-  const encoding = header.get('DATA')?.[0];
+  const encoding = header.get('DATA')?.[0] ?? 'nothing';
   if (encoding === 'ascii') return textTable(columns, shape, body);
   if (encoding === 'binary') return binaryTable(columns, shape, body);
   if (encoding !== 'binary_compressed') throw new InputError(`has DATA ${encoding}, which PCD does not define`);

@@ -26,7 +26,8 @@ export function parsePly(file: Buffer): CloudBody {
   const { lines, body } = splitHeader(file, /^end_header[ \t\r]*(\n|$)/m, 'PLY');
   const elements: Element[] = [];
   for (const [key, ...words] of lines) {
-    if (key === 'element') elements.push({ name: words[0], count: wholeNumber(words[1], words[0]), properties: [] });
+    if (key === 'element')
+      elements.push({ name: words[0], count: wholeNumber(words[1], "an element's count"), properties: [] });
     if (key === 'property') elements.at(-1)?.properties.push(words);
   }
   const vertex = elements.find(({ name }) => name === 'vertex');

@@ -1,0 +1,4 @@
+export * from './containers';
+export * from './damage';
+export * from './samples';
+export * from './scratch';
