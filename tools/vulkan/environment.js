@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
-import { LIBRARIES, SOURCES } from './sources.js';
+import { LIBRARIES } from '../apt.js';
+import { SOURCES } from './sources.js';
 
 const CACHE = join(import.meta.dirname, '../../.cache/vulkan');
 

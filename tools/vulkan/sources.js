@@ -1,11 +1,6 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-
-/** In each installed folder: what goes on the library search path. */
-export const LIBRARIES = 'libraries';
-
-const run = (command, args, cwd) => execFileSync(command, args, { cwd, stdio: ['ignore', 'ignore', 'pipe'] });
+import { LIBRARIES, run, unpackFromApt, withDependencies } from '../apt.js';
 
 const fromCondaForge = (manager) => (folder) => {
   run(manager, [
@@ -17,20 +12,7 @@ const fromCondaForge = (manager) => (folder) => {
   symlinkSync('../lib/libvulkan.so.1', join(folder, LIBRARIES, 'libvulkan.so.1'));
 };
 
-/** Apt keeps its lists and archives in the folder and only unpacks, so this needs no root and changes no system file. */
-const fromApt = (request) => (folder) => {
-  const state = join(folder, 'apt');
-  mkdirSync(join(state, 'partial'), { recursive: true });
-  const settings = ['Dir::State::lists', 'Dir::Cache', 'Dir::Cache::archives'].map((key) => `-o${key}=${state}`);
-  const apt = (...args) => run('apt-get', [...settings, '-oDebug::NoLocking=1', '--yes', ...args], state);
-  apt('update');
-  apt('download', 'libvulkan1');
-  apt(...request);
-  for (const file of readdirSync(state)) if (file.endsWith('.deb')) run('dpkg', ['-x', file, folder], state);
-  rmSync(state, { recursive: true });
-  const multiarch = readdirSync(join(folder, 'usr/lib')).find((name) => name.includes('-linux-'));
-  symlinkSync(join('usr/lib', multiarch), join(folder, LIBRARIES));
-};
+const fromApt = (request) => (folder) => unpackFromApt(folder, ['download', 'libvulkan1'], request);
 
 const LAVAPIPE = 'libvulkan_lvp.so';
 
@@ -45,6 +27,6 @@ export const SOURCES = [
   {
     name: 'lavapipe-apt',
     driver: LAVAPIPE,
-    install: fromApt(['install', '--download-only', '--no-install-recommends', '--reinstall', 'mesa-vulkan-drivers']),
+    install: fromApt(withDependencies('mesa-vulkan-drivers')),
   },
 ];

@@ -2,6 +2,15 @@ import { arrow, dot, line, plot, ruleX, ruleY, text } from '@observablehq/plot';
 import type { FigureData } from '../src/html/page-data';
 
 const AXIS_COLOURS = ['#d63a3a', '#2b9a4b', '#2f6fe0'];
+const LINE_COLOURS: Record<string, string> = {
+  x: AXIS_COLOURS[0],
+  y: AXIS_COLOURS[1],
+  z: AXIS_COLOURS[2],
+  roll: '#f0a01e',
+  pitch: '#5cc8c0',
+  yaw: '#a463f2',
+  time: '#4a5568',
+};
 const [GOOD, BAD, RULE] = ['#1a7f4b', '#b45309', '#8792a2'];
 const STYLE = { fontFamily: 'inherit', fontSize: '11px', color: '#4a5568' };
 const SMALL = { width: 330, height: 210, marginBottom: 36, style: STYLE };
@@ -64,6 +73,13 @@ export function framesChart({ plane, frames }: FigureData['frames']): Element {
   });
 }
 
+/** A logarithmic scale with a line at each power of ten. */
+function decades(least: number, most: number) {
+  const [from, to] = [Math.floor(Math.log10(least)), Math.ceil(Math.log10(most))];
+  const ticks = Array.from({ length: to - from + 1 }, (_, index) => Number(`1e${from + index}`));
+  return { domain: [ticks[0], ticks[to - from]], ticks, grid: true };
+}
+
 export function controlsChart({ needed, controls }: FigureData['controls']): Element {
   const shown = controls.map(({ label, margin }) => ({
     label,
@@ -73,15 +89,8 @@ export function controlsChart({ needed, controls }: FigureData['controls']): Ele
   const most = Math.max(100, ...shown.map(({ margin }) => margin));
   return plot({
     ...SMALL,
-    marginLeft: 104,
-    x: {
-      type: 'log',
-      domain: [1, 1.5 * most],
-      label: 'Worse fit, over chance',
-      grid: true,
-      ticks: 3,
-      tickFormat: '~s',
-    },
+    marginLeft: 86,
+    x: { type: 'log', ...decades(1, most), label: 'How much worse it fits, over chance', tickFormat: '~s' },
     y: { domain: shown.map(({ label }) => label), label: null, tickSize: 0, tickPadding: 9 },
     marks: [
       ruleX([needed], { stroke: RULE, strokeDasharray: '3 3' }),
@@ -92,25 +101,24 @@ export function controlsChart({ needed, controls }: FigureData['controls']): Ele
   });
 }
 
-const LEAST_CHANGE = 1e-5;
+const LEAST_CHANGE = 1e-4;
 
 export function roundsChart(rounds: FigureData['rounds']): Element {
   const shown = rounds.map((entry) => ({ ...entry, change: Math.max(entry.change, LEAST_CHANGE) }));
   const changes = shown.map(({ change }) => change);
+  const axes = [...new Set(shown.map(({ axis }) => axis))];
   const last = Math.max(...shown.map(({ round }) => round));
   return plot({
     ...SMALL,
     height: 190,
     marginLeft: 52,
-    color: { domain: [...new Set(shown.map(({ axis }) => axis))], legend: true, swatchSize: 8 },
+    marginTop: 26,
+    color: { domain: axes, range: axes.map((axis) => LINE_COLOURS[axis]), legend: true, swatchSize: 8 },
     x: { domain: [0.8, last + 0.2], label: 'Round', ticks: Math.min(last, 6), interval: 1, tickFormat: 'd' },
     y: {
       type: 'log',
-      domain: [Math.min(0.01, ...changes), Math.max(1, ...changes)],
-      nice: true,
-      grid: true,
+      ...decades(Math.min(0.01, ...changes), Math.max(1, ...changes)),
       label: "Change, over the axis's limit",
-      ticks: 3,
       tickFormat: '~r',
     },
     marks: [

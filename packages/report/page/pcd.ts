@@ -17,7 +17,7 @@ export function mergedPcd(clouds: readonly Points[]): Blob {
     }
   });
   const header = [
-    ...clouds.map(({ name }, label) => `# label ${label} is ${encodeURIComponent(name)}`),
+    ...clouds.map(({ name }, label) => `# label ${label} is ${name.replace(/\p{Cc}/gu, ' ')}`),
     ...['VERSION 0.7', 'FIELDS x y z label', 'SIZE 4 4 4 4', 'TYPE F F F U', 'COUNT 1 1 1 1'],
     ...[`WIDTH ${count}`, 'HEIGHT 1', 'VIEWPOINT 0 0 0 1 0 0 0', `POINTS ${count}`, 'DATA binary'],
   ];

@@ -1,7 +1,8 @@
-import { Box3, PerspectiveCamera, Plane, Scene, Vector3, WebGLRenderer, type Points } from 'three';
+import { Box3, Group, OrthographicCamera, Plane, Scene, Vector3, WebGLRenderer, type Points } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
+import { uprightAxes } from './level';
 
-const LOOKS = { oblique: [-0.62, -0.5, 0.6], above: [0, -0.001, 1], side: [0, -1, 0] };
+const LOOKS = { oblique: [-0.42, -0.68, 0.6], above: [0, -0.001, 1], side: [0, -1, 0] };
 export type Look = keyof typeof LOOKS;
 
 export interface CloudScene {
@@ -11,22 +12,28 @@ export interface CloudScene {
   cut(share: number): void;
 }
 
+const SAMPLE_STEP = 12;
+
+/** Some of the points, where the scene shows them. */
+const sampleOf = (clouds: readonly Points[]): Vector3[] =>
+  clouds.flatMap((cloud) => {
+    const { position } = cloud.geometry.attributes;
+    return Array.from({ length: Math.ceil(position.count / SAMPLE_STEP) }, (_, index) =>
+      cloud.localToWorld(new Vector3().fromBufferAttribute(position, SAMPLE_STEP * index)),
+    );
+  });
+
 /** A few far returns would otherwise leave the scene a speck. */
 function bulkOf(clouds: readonly Points[]): Box3 {
-  const points = clouds.flatMap(({ geometry, quaternion, position }) =>
-    Array.from({ length: Math.ceil(geometry.attributes.position.count / 16) }, (_, index) =>
-      new Vector3()
-        .fromBufferAttribute(geometry.attributes.position, 16 * index)
-        .applyQuaternion(quaternion)
-        .add(position),
-    ),
-  );
+  const points = sampleOf(clouds);
   const sorted = [0, 1, 2].map((axis) => Float32Array.from(points, (point) => point.getComponent(axis)).sort());
   const corner = (share: number) => new Vector3(...sorted.map((values) => values[Math.floor(share * values.length)]));
-  return new Box3(corner(0.04), corner(0.96));
+  return new Box3(corner(0.03), corner(0.97));
 }
 
-/** Undefined where the browser has no WebGL. It draws only when something changes. */
+const sizeOf = (box: Box3): number => Math.max(1, box.getSize(new Vector3()).length());
+
+/** The first cloud is the reference's. Undefined where the browser has no WebGL. It draws only on a change. */
 export function showClouds(clouds: readonly Points[], place: Element): CloudScene | undefined {
   const canvas = document.createElement('canvas');
   const context = canvas.getContext('webgl2', { antialias: true, preserveDrawingBuffer: true });
@@ -35,11 +42,15 @@ export function showClouds(clouds: readonly Points[], place: Element): CloudScen
   const renderer = new WebGLRenderer({ canvas, context });
   renderer.setPixelRatio(devicePixelRatio);
   renderer.setClearColor('#10151d');
-  const scene = new Scene().add(...clouds);
+  const rig = new Group().add(...clouds);
+  const scene = new Scene().add(rig);
+  rig.quaternion.copy(uprightAxes(sampleOf([clouds[0]]), sizeOf(bulkOf([clouds[0]]))).invert());
+
   const bulk = bulkOf(clouds);
-  const size = bulk.getSize(new Vector3());
-  const distance = Math.max(1, 1.25 * size.length());
-  const camera = new PerspectiveCamera(40, 1, distance / 1000, distance * 50);
+  // Alignment shows where the other LiDARs look, which may be a small part of the reference's view.
+  const focus = clouds.length > 1 ? bulkOf(clouds.slice(1)) : bulk;
+  const [reach, distance] = [0.4 * sizeOf(focus), 20 * sizeOf(bulk)];
+  const camera = new OrthographicCamera(-reach, reach, reach, -reach, 0, 2 * distance);
   camera.up.set(0, 0, 1);
   const controls = new OrbitControls(camera, canvas);
   controls.zoomToCursor = true;
@@ -48,19 +59,21 @@ export function showClouds(clouds: readonly Points[], place: Element): CloudScen
   controls.addEventListener('change', draw);
   new ResizeObserver(() => {
     renderer.setSize(place.clientWidth, place.clientHeight, false);
-    camera.aspect = place.clientWidth / place.clientHeight;
+    camera.right = (reach * place.clientWidth) / place.clientHeight;
+    camera.left = -camera.right;
     camera.updateProjectionMatrix();
     draw();
   }).observe(place);
   return {
     draw,
     look(from) {
-      bulk.getCenter(controls.target);
+      focus.getCenter(controls.target);
       camera.position.fromArray(LOOKS[from]).setLength(distance).add(controls.target);
       controls.update();
     },
     cut(share) {
-      renderer.clippingPlanes = share < 1 ? [new Plane(new Vector3(0, 0, -1), bulk.min.z + share * size.z)] : [];
+      const height = bulk.min.z + share * (bulk.max.z - bulk.min.z);
+      renderer.clippingPlanes = share < 1 ? [new Plane(new Vector3(0, 0, -1), height)] : [];
       draw();
     },
   };

@@ -5,14 +5,14 @@ import { showClouds, type Look } from './scene';
 
 type Stage = 'before' | 'after';
 
-function toPoints({ name, colour, points }: CloudData): Points {
+function toPoints({ name, colour, points, calibrated }: CloudData): Points {
   const bytes = Uint8Array.from(atob(points), (character) => character.charCodeAt(0));
   const geometry = new BufferGeometry().setAttribute(
     'position',
     new BufferAttribute(new Float32Array(bytes.buffer), 3),
   );
   const material = new PointsMaterial({ color: colour, size: 1.2, sizeAttenuation: false });
-  return Object.assign(new Points(geometry, material), { name });
+  return Object.assign(new Points(geometry, material), { name: calibrated ? name : `${name} (not calibrated)` });
 }
 
 function download(name: string, content: Blob): void {

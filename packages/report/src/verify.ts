@@ -26,9 +26,13 @@ function disagreements(path: string, stored: unknown, derived: unknown): string[
 }
 
 function rejudge({ evidence, axes, reasons }: SensorResult): Judgement {
-  if (evidence) return judge(evidence);
   const fixed = AXES.filter((axis) => axes[axis].status === 'fixed');
-  return withheld('inconclusive', reasons, fixed);
+  try {
+    return evidence ? judge(evidence) : withheld('inconclusive', reasons, fixed);
+  } catch {
+    // Edited numbers need not form a covariance at all.
+    return withheld('fail', ['The evidence cannot be judged.'], fixed);
+  }
 }
 
 function sensorFaults(sensor: SensorResult, sameWording: boolean): string[] {

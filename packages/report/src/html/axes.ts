@@ -8,17 +8,18 @@ import { isTrusted, type SensorResult } from '../sensor-schema';
 import { axisRows, formatQuantity, formatStd } from '../table';
 import { html, type Content, type Markup } from './markup';
 import { badge, chart, colourOf, section, sensorName, table } from './parts';
-import { INTERVAL_STDS } from './verdict';
+import { INTERVAL_STDS, judgedAxes } from './verdict';
 
 // prettier-ignore
 const UNIT_VECTORS: Vec3[] = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
 
-export function framesSection(result: Result): Markup {
+export function framesSection(result: Result): Content {
   const placed = result.sensors.filter(isTrusted).map(({ frame, T_reference_sensor, axes }) => ({
     name: frame,
     pose: T_reference_sensor,
     whole: AXES.slice(0, 6).every((axis) => axes[axis].status !== 'unobservable'),
   }));
+  if (placed.length === 0) return undefined;
   const frames = [{ name: result.reference_frame, pose: IDENTITY, whole: true }, ...placed].map(
     ({ name, pose, whole }) => ({
       name: whole ? name : `${name} (partly measured)`,
@@ -79,13 +80,11 @@ export function axesSection(result: Result): Markup {
   const cards = result.sensors.map((sensor) => {
     const { frame } = sensor;
     const measured = html`<p class="equation">
-        p<sub>${reference}</sub> = R · p<sub>${frame}</sub> + (x, y, z) &emsp; t<sub>${reference}</sub> = t<sub
-          >${frame}</sub
-        >
-        + time
+        p<sub>${reference}</sub> = R · p<sub>${frame}</sub> + (x, y, z)
+        ${judgedAxes(sensor).includes('time') && html`&emsp; t<sub>${reference}</sub> = t<sub>${frame}</sub> + time`}
       </p>
-      <div class="axes">${table(columns, sensorRows(sensor))}</div>
-      <p class="note">${footnotes(sensor).join(' ')}</p>`;
+      <div class="axes">${table(columns, sensorRows(sensor).slice(0, judgedAxes(sensor).length))}</div>
+      <p class="note">${footnotes(sensor).map((note) => html`${note}<br />`)}</p>`;
     return html`<div class="card">
       <h3>
         ${sensorName(result, frame)} ${muted(sensor.kind === 'imu' ? 'IMU' : 'LiDAR')}
@@ -116,5 +115,9 @@ export function checkSection(result: Result, { sensors, against }: Check): Marku
       <div class="axes">${table(['Axis', 'Error', 'Allowed', 'Detectable', '', 'Status'], rows)}</div>
     </div>`;
   });
-  return section('The deployed calibration', `From ${against}. ${CHECK_LEGEND}`, cards);
+  return section(
+    'The deployed calibration',
+    `From ${against}. ${CHECK_LEGEND} Axes are those of ${result.reference_frame}.`,
+    cards,
+  );
 }

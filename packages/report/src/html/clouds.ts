@@ -19,15 +19,13 @@ export function cloudsSection(result: Result, views: Views): Content {
     result.check
       ? result.check.sensors.find((sensor) => sensor.frame === frame)?.deployed
       : lidars.find((sensor) => sensor.frame === frame)?.guess;
-  const clouds = [result.reference_frame, ...lidars.map(({ frame }) => frame)].flatMap(
-    (name): (CloudData & { calibrated: boolean })[] => {
-      const [view, sensor] = [views.get(name), lidars.find(({ frame }) => frame === name)];
-      if (!view?.length) return [];
-      const [before, after] = [startOf(name), sensor].map((placed) => placed?.T_reference_sensor ?? IDENTITY);
-      const calibrated = !sensor || isTrusted(sensor);
-      return [{ name, colour: colourOf(result, name), points: packed(view), before, after, calibrated }];
-    },
-  );
+  const clouds = [result.reference_frame, ...lidars.map(({ frame }) => frame)].flatMap((name): CloudData[] => {
+    const [view, sensor] = [views.get(name), lidars.find(({ frame }) => frame === name)];
+    if (!view?.length) return [];
+    const [before, after] = [startOf(name), sensor].map((placed) => placed?.T_reference_sensor ?? IDENTITY);
+    const calibrated = !sensor || isTrusted(sensor);
+    return [{ name, colour: colourOf(result, name), points: packed(view), before, after, calibrated }];
+  });
   if (clouds.length === 0) return undefined;
 
   const unplaced = lidars.map(({ frame }) => frame).filter((frame) => !startOf(frame));
@@ -35,7 +33,7 @@ export function cloudsSection(result: Result, views: Views): Content {
     clouds.length > 1
       ? `Before: placed by ${result.check ? 'the deployed calibration' : 'the guess'}. After: by this result.`
       : 'The rig has one LiDAR, so there is nothing to compare: this is what it saw.',
-    unplaced.length > 0 && ` With none for ${listed(unplaced)}, "before" is the reference's own pose.`,
+    unplaced.length > 0 && ` Nothing placed ${listed(unplaced)} beforehand, so "before" uses the reference's own pose.`,
   ];
   const toggles = clouds.map(
     ({ name, calibrated }, index) =>

@@ -1,9 +1,10 @@
-import { AXES, CONTROL_MARGIN, controlMargin, perAxis, type Evidence } from '@rigcal/evidence';
+import { CONTROL_MARGIN, controlMargin, perAxis, type Evidence } from '@rigcal/evidence';
 import type { Result } from '../result-schema';
 import { isTrusted, type SensorResult } from '../sensor-schema';
 import { inWords } from '../table';
 import { html, type Content, type Markup } from './markup';
 import { chart, section, sensorName, table } from './parts';
+import { judgedAxes } from './verdict';
 
 const METHODS: Record<Evidence['method'], string> = {
   map: "placed in the reference's map",
@@ -14,26 +15,38 @@ const METHODS: Record<Evidence['method'], string> = {
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
-function residuals({ holdout: { training, held_out, over }, search }: Evidence): Markup {
+function residuals({ holdout: { training, held_out, over } }: Evidence): Markup {
   const both = [training, held_out];
   const rows = [
     ['Residuals', ...both.map(({ count }) => count.toLocaleString('en-US'))],
     ['Inliers', ...both.map(({ inlier_share }) => percent(inlier_share))],
     ['RMS over noise', ...both.map(({ rms }) => rms.toFixed(2))],
   ];
-  const overlap =
-    search &&
-    ` ${percent(search.best.support)} of its returns lie on known surfaces, and ${percent(search.best.conflict)} in space seen to be empty.`;
   return html`<figure>
     <figcaption>Held-out residuals</figcaption>
     ${table(['', 'Fitted', 'Held out'], rows)}
-    <p class="note">Every third block of ${over} was held out.${overlap}</p>
+    <p class="note">Every third block of ${over} was held out.</p>
   </figure>`;
+}
+
+function crossChecks({ cross_checks = [], misfit, search }: Evidence): string[] {
+  const closures = cross_checks.map(({ by, through, gap }) => {
+    const [shift, turn] = [gap.slice(0, 3), gap.slice(3, 6)].map((part) => Math.hypot(...part));
+    const route = by === 'loop' ? `through ${through}` : `by the ${by}`;
+    return `Placed ${route} instead, it lands ${inWords('x', shift)} and ${inWords('yaw', turn)} away.`;
+  });
+  const ratios = Object.entries(misfit).map(([kind, ratio]) => `${kind} ${ratio.toFixed(1)}`);
+  return [
+    search &&
+      `${percent(search.best.support)} of its returns lie on known surfaces, and ${percent(search.best.conflict)} in space seen to be empty.`,
+    ratios.length > 0 && `Residuals over what its own noise allows: ${ratios.join(', ')}.`,
+    ...closures,
+  ].filter((note) => typeof note === 'string');
 }
 
 function controls(evidence: Evidence): Content {
   const pushes = evidence.controls.map((control) => ({
-    label: `${control.axis} ±${inWords(control.axis, control.step)}`,
+    label: `${control.axis} ±${inWords(control.axis, control.step).replace(/\d+\.\d+/, (digits) => `${Number(digits)}`)}`,
     margin: Math.min(controlMargin(control), Number.MAX_SAFE_INTEGER),
   }));
   return pushes.length > 0 && chart('controls', 'Controls', { needed: CONTROL_MARGIN, controls: pushes });
@@ -42,9 +55,9 @@ function controls(evidence: Evidence): Content {
 /** An unobservable axis wanders, which says nothing about convergence. */
 function convergence(sensor: SensorResult, { rounds, limits }: Evidence): Content {
   const changes = rounds.flatMap(({ change }, round) =>
-    AXES.map((axis, at) => ({ round: round + 1, axis, change: Math.abs(change[at]) / perAxis(limits)[at] })).filter(
-      ({ axis, change }) => change > 0 && (!isTrusted(sensor) || sensor.axes[axis].status === 'estimated'),
-    ),
+    judgedAxes(sensor)
+      .map((axis, at) => ({ round: round + 1, axis, change: Math.abs(change[at]) / perAxis(limits)[at] }))
+      .filter(({ axis, change }) => change > 0 && (!isTrusted(sensor) || sensor.axes[axis].status === 'estimated')),
   );
   return changes.length > 0 && chart('rounds', 'Convergence by round', changes);
 }
@@ -61,8 +74,9 @@ export function evidenceSection(result: Result): Markup {
       ${
         evidence
           ? html`<div class="columns">
-              ${residuals(evidence)} ${controls(evidence)} ${convergence(sensor, evidence)}
-            </div>`
+                ${residuals(evidence)} ${controls(evidence)} ${convergence(sensor, evidence)}
+              </div>
+              <p class="note">${crossChecks(evidence).join(' ')}</p>`
           : html`<p class="note">No fit could be made.</p>`
       }
     </div>`;

@@ -12,6 +12,7 @@ export interface CloudData {
   readonly points: string;
   readonly before: Placement;
   readonly after: Placement;
+  readonly calibrated: boolean;
 }
 
 type Point = readonly [number, number, number];

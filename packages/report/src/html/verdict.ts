@@ -7,11 +7,10 @@ import { inWords, listed } from '../table';
 import { html, type Markup } from './markup';
 import { badge, section, sensorName } from './parts';
 
-const CALIBRATION: Record<Verdict, string> = {
+const CALIBRATION: Record<Exclude<Verdict, 'fail'>, string> = {
   pass: 'Every sensor is calibrated, and the evidence holds.',
   partial: 'Part of the rig is calibrated. The rest needs other data.',
   inconclusive: 'This data does not settle the calibration.',
-  fail: 'Do not use this calibration: the evidence contradicts it.',
 };
 
 const CHECK: Record<CheckVerdict, string> = {
@@ -25,6 +24,9 @@ const CHECK: Record<CheckVerdict, string> = {
 /** Half the width of a 95% interval, in stds. */
 export const INTERVAL_STDS = 1.96;
 
+/** A snapshot is not judged on time. */
+export const judgedAxes = ({ evidence }: SensorResult) => (evidence?.method === 'snapshot' ? AXES.slice(0, 6) : AXES);
+
 function precision({ axes }: SensorResult): string[] {
   return [AXES.slice(0, 3), AXES.slice(3, 6), AXES.slice(6)].flatMap((kind) => {
     const stds = kind.flatMap((axis) => axes[axis].std ?? []);
@@ -34,9 +36,8 @@ function precision({ axes }: SensorResult): string[] {
 
 function summary(sensor: SensorResult): string {
   if (!isTrusted(sensor)) return `Not calibrated. ${sensor.reasons.at(0) ?? ''}`;
-  const judged = AXES.filter((axis) => axis !== 'time' || sensor.evidence?.method !== 'snapshot');
   const [unseen, fixed] = ['unobservable', 'fixed'].map((status) =>
-    judged.filter((axis) => sensor.axes[axis].status === status),
+    judgedAxes(sensor).filter((axis) => sensor.axes[axis].status === status),
   );
   const bounds = precision(sensor);
   return [
@@ -48,6 +49,13 @@ function summary(sensor: SensorResult): string {
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+function headline({ verdict, sensors, check }: Result): string {
+  if (check) return CHECK[check.verdict];
+  if (verdict !== 'fail') return CALIBRATION[verdict];
+  const failed = sensors.filter((sensor) => sensor.verdict === 'fail').map(({ frame }) => frame);
+  return `Do not use the calibration of ${listed(failed)}: the evidence contradicts it.`;
 }
 
 export function verdictPanel(result: Result): Markup {
@@ -62,7 +70,7 @@ export function verdictPanel(result: Result): Markup {
   );
   return html`<section class="verdict ${verdict}">
     <p class="word">${verdict}</p>
-    <h1>${check ? CHECK[check.verdict] : CALIBRATION[result.verdict]}</h1>
+    <h1>${headline(result)}</h1>
     <ul>
       <li>
         ${sensorName(result, result.reference_frame)} <span class="badge">reference</span>
@@ -73,20 +81,31 @@ export function verdictPanel(result: Result): Markup {
   </section>`;
 }
 
+/** The reasons for rejecting a fit say what is wrong, which is not yet what to do. */
+const afterRejection = ({ evidence }: SensorResult): string =>
+  evidence?.method === 'snapshot'
+    ? 'Take all the clouds again at one instant, standing near walls and corners, or record a bag while the rig moves.'
+    : 'Record again with every sensor fastened, among still surfaces, turning the rig about more than one axis.';
+
 export function nextSteps(result: Result): Markup {
   const advised = result.sensors.filter(({ reasons }) => reasons.length > 0);
   const advice = advised.map(
-    ({ frame, reasons }) =>
+    (sensor) =>
       html`<div class="card">
-        <h3>${sensorName(result, frame)}</h3>
+        <h3>${sensorName(result, sensor.frame)}</h3>
         <ul>
-          ${reasons.map((reason) => html`<li>${reason}</li>`)}
+          ${sensor.reasons.map((reason) => html`<li>${reason}</li>`)}
+          ${sensor.evidence && !isTrusted(sensor) && html`<li>${afterRejection(sensor)}</li>`}
         </ul>
       </div>`,
   );
   const lead =
     advised.length > 0
-      ? `Axes are those of ${result.reference_frame}.`
+      ? `Directions are the axes of ${result.reference_frame}.`
       : 'Nothing: this data was enough. Record again after a sensor is knocked or remounted.';
-  return section('What to record next', lead, advice);
+  const isOff = result.check?.sensors.some(({ axes }) =>
+    AXES.some((axis) => ['warn', 'fail'].includes(axes[axis].status)),
+  );
+  const remedy = isOff && html` To correct the deployed calibration, run <code>rigcal export result.json</code>.`;
+  return section('What to record next', [lead, remedy], advice);
 }
