@@ -1,66 +1,57 @@
-import { lidarWithin, noEstimate, trackThrough, type Estimate } from '@rigcal/estimation';
 import { defineNode, type NodeContext, type Publication } from '@rigcal/graph';
-import { fromPoseMessage, secondsBetween, toNanoseconds, type Path } from '@rigcal/messages';
-import {
-  calibrationParameters,
-  calibrationTopics,
-  captureRecording,
-  hintFor,
-  limitsOf,
-  sensorResult,
-  sharedBackend,
-  workDone,
-} from '@rigcal/node-support';
-import type { CalibrationParameters, Capture } from '@rigcal/node-support';
-import { announce, topics } from '@rigcal/protocol';
-import { registerRig } from '@rigcal/registration';
-import { forkJoin, take } from 'rxjs';
-import { publishViews } from './views';
+import { addSeconds, secondsBetween, toNanoseconds, type Path } from '@rigcal/messages';
+import { calibrateLive, calibratorParameters, captureRecording, solveRecording } from '@rigcal/node-support';
+import type { CalibratorParameters, LiveCalibrator, Trigger } from '@rigcal/node-support';
+import { topics } from '@rigcal/protocol';
+import { recheckLidars } from '@rigcal/registration';
+import { forkJoin, ignoreElements, merge, take, tap, type Observable } from 'rxjs';
+import { solve } from './solve';
 
-async function* solve(
-  context: NodeContext<CalibrationParameters>,
-  capture: Capture,
-  { poses }: Path,
-): AsyncIterable<Publication> {
-  const compute = await sharedBackend(context);
-  const log = capture.lidar(capture.reference);
-  const publish = (...result: Parameters<typeof sensorResult>) =>
-    calibrationTopics(sensorResult(...result), capture.reference.name, log.origin);
-  const lidars = [];
-  for (const sensor of capture.sensors.filter(({ kind }) => kind === 'lidar')) {
-    const lidar = capture.lidar(sensor);
-    const originGap = lidar.count > 0 ? secondsBetween(lidar.origin, log.origin) : 0;
-    const hint = hintFor(sensor, originGap);
-    if (lidar.count > 0) lidars.push({ name: sensor.name, sensor, originGap, hint, data: lidar.data() });
-    else yield* publish(sensor, noEstimate(hint, 'It sent no usable scan.'), originGap);
-  }
-  const track = trackThrough(
-    poses.map(({ header }) => secondsBetween(log.origin, toNanoseconds(header.stamp))),
-    poses.map(({ pose }) => fromPoseMessage(pose)),
-  );
-  const { returns } = lidarWithin(log.data(), track);
-  let estimates: Estimate[] = [];
-  if (lidars.length > 0) {
-    yield announce({ event: 'progress', task: 'Placing the LiDARs', fraction: 0 });
-    estimates = await registerRig(compute, {
-      method: 'map',
-      limits: limitsOf(context.parameters),
-      reference: { returns, track },
-      lidars,
+/** A trajectory is of use when it runs alongside this many seconds of the data. */
+const LEAST_SHARED = 2.5;
+
+const lidars: LiveCalibrator = {
+  kind: 'lidar',
+  solver: new URL('map-solver.js', import.meta.url),
+  seconds: { reference: 5, sensor: 0.85 },
+  recheck(compute, capture, sensors) {
+    const log = capture.lidar(capture.reference);
+    const placed = sensors.map((tracked) => {
+      const lidar = capture.lidar(tracked.sensor);
+      return {
+        returns: lidar.data().returns,
+        calibration: tracked.calibration(secondsBetween(lidar.origin, log.origin)),
+      };
     });
-    for (const [index, { sensor, originGap }] of lidars.entries()) yield* publish(sensor, estimates[index], originGap);
-    yield announce({ event: 'progress', task: 'Placing the LiDARs', fraction: 1 });
-  }
-  const placed = lidars.map((lidar, index) => ({ ...lidar, estimate: estimates[index] }));
-  yield* publishViews(compute, log.origin, { name: capture.reference.name, data: { returns, track } }, placed);
-  yield workDone('map_registration', compute, context.parameters);
+    return recheckLidars(compute, log.data(), placed);
+  },
+};
+
+/** Solves once for each new trajectory, or for the newest if they come faster. */
+function followTrajectories(context: NodeContext<CalibratorParameters>): Observable<Publication> {
+  let unused: Path | undefined;
+  const trigger: Trigger = {
+    isDue: () => unused !== undefined,
+    begin({ reference: { items } }) {
+      const { poses, ...rest } = unused as Path;
+      unused = undefined;
+      const [from, to] = [addSeconds(items[0].stamp, -0.1), addSeconds(items[items.length - 1].stamp, 0.3)];
+      const stampOf = ({ header }: Path['poses'][number]) => toNanoseconds(header.stamp);
+      const shared = poses.filter((pose) => stampOf(pose) >= from && stampOf(pose) <= to);
+      const seconds = shared.length > 0 ? secondsBetween(stampOf(shared[0]), stampOf(shared[shared.length - 1])) : 0;
+      return seconds < LEAST_SHARED ? undefined : { trajectory: { ...rest, poses: shared } };
+    },
+  };
+  const trajectories = context.subscribe(topics.trajectory).pipe(tap((trajectory) => (unused = trajectory)));
+  return merge(trajectories.pipe(ignoreElements()), calibrateLive(context, lidars, trigger));
 }
 
 export const mapRegistration = defineNode({
   executable: 'map_registration',
-  parameters: calibrationParameters,
-  run: (context) =>
-    forkJoin([captureRecording(context), context.subscribe(topics.trajectory).pipe(take(1))]).pipe(
-      context.sequentially(([capture, trajectory]) => solve(context, capture, trajectory)),
-    ),
+  parameters: calibratorParameters,
+  run(context) {
+    if (context.parameters.live) return followTrajectories(context);
+    const trajectory = context.subscribe(topics.trajectory).pipe(take(1));
+    return forkJoin({ capture: captureRecording(context), trajectory }).pipe(solveRecording(context, solve));
+  },
 });

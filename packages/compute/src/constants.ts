@@ -10,7 +10,7 @@ export const MIN_BREADTH = 0.02;
  * A match's weight is divided by (1 + ROUGHNESS_PENALTY · λ₀ / cutoff²)². Curves and edges err the same way for
  * every point that meets them, so they must count for far less than their scatter alone would suggest.
  */
-export const ROUGHNESS_PENALTY = 100;
+export const ROUGHNESS_PENALTY = 25;
 /** Old voxels stay stiff without their sums overflowing. */
 export const MAX_VOXEL_WEIGHT = 4095;
 /** Tukey's biweight is 95% efficient when it cuts off at this many standard deviations. */

@@ -1,4 +1,5 @@
 import { range } from '@rigcal/geometry';
+import { Matrix } from 'ml-matrix';
 import { explainUnobservable } from './advice';
 import { AXES, perAxis, type Axis } from './axes';
 import { contradictions, doubts } from './objections';
@@ -44,6 +45,9 @@ export function judge(evidence: Evidence): Judgement {
   if (against.length > 0) return withheld('fail', against, fixed);
   const unsure = doubts(evidence, stds, estimated);
   if (unsure.length > 0) return withheld('inconclusive', unsure, fixed);
+  const unseen = uninformedDirections(covariance, unobservable, evidence);
+  // Along these the value is the guess's, which may be a metre or a radian out.
+  for (const direction of unseen) covariance.add(Matrix.columnVector(direction).mmul(Matrix.rowVector(direction)));
   return {
     verdict: missed.length === 0 ? 'pass' : estimated.length > 0 ? 'partial' : 'inconclusive',
     reasons,
@@ -53,6 +57,6 @@ export function judge(evidence: Evidence): Judgement {
         : { status: free.includes(index) ? 'unobservable' : 'fixed', std: null },
     ),
     covariance: covariance.to1DArray(),
-    unobservable_directions: uninformedDirections(covariance, unobservable, evidence),
+    unobservable_directions: unseen,
   };
 }

@@ -38,7 +38,8 @@ export function reportedCovariance(evidence: Evidence): Matrix {
     if (margin >= CONTROL_MARGIN) continue;
     const index = AXES.indexOf(axis);
     const variance = covariance.get(index, index);
-    const missing = (step / Math.max(margin, 1)) ** 2 - variance;
+    // A faint rise leaves the axis short of its limit; none at all leaves it to the guess.
+    const missing = (margin > CONTROL_MARGIN / 2 ? step / CONTROL_MARGIN : step) ** 2 - variance;
     const direction = covariance.getColumnVector(index).div(variance);
     if (missing > 0) covariance.add(direction.mmul(direction.transpose()).mul(missing));
   }

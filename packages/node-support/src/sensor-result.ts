@@ -1,8 +1,8 @@
-import type { Estimate, Hint } from '@rigcal/estimation';
+import { referenceTime, type Estimate, type Hint } from '@rigcal/estimation';
 import { AXES } from '@rigcal/evidence';
 import { range } from '@rigcal/geometry';
 import { publication, type Publication } from '@rigcal/graph';
-import { fromNanoseconds, toPoseMessage } from '@rigcal/messages';
+import { fromNanoseconds, secondsBetween, toPoseMessage } from '@rigcal/messages';
 import { topics, type RigSensor } from '@rigcal/protocol';
 import type { SensorResult } from '@rigcal/report';
 
@@ -15,7 +15,13 @@ export const hintFor = ({ guess }: Named, originGap: number): Hint => ({
   fixed: guess?.fixed ?? [],
 });
 
-export function sensorResult({ name, kind, guess }: Named, estimate: Estimate, originGap: number): SensorResult {
+/** `origin` is the instant that the reference's times are counted from. */
+export function sensorResult(
+  { name, kind, guess }: Named,
+  estimate: Estimate,
+  originGap: number,
+  origin = 0n,
+): SensorResult {
   const { verdict, reasons, calibration, axes, covariance, unobservable_directions, biases, movedAt, evidence } =
     estimate;
   const { translation, rotation } = calibration.mount;
@@ -42,7 +48,10 @@ export function sensorResult({ name, kind, guess }: Named, estimate: Estimate, o
     unobservable_directions,
     ...(guess && { guess: { T_reference_sensor: guess.T_reference_sensor, time_offset: guess.time_offset } }),
     ...(biases && { imu: { gyro_bias: biases.gyro, accelerometer_bias: biases.accelerometer } }),
-    ...(movedAt !== undefined && { moved_before_end: -movedAt }),
+    ...(movedAt !== undefined && {
+      moved_before_end: -movedAt,
+      moved_at: secondsBetween(0n, origin) + referenceTime(calibration, movedAt),
+    }),
     evidence,
   };
 }

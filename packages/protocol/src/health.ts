@@ -7,6 +7,7 @@ import { topics } from './topics';
 /** In the order of diagnostic_msgs/DiagnosticStatus. */
 export const LEVELS = ['ok', 'warning', 'error'] as const;
 const BEAT_MS = 1000;
+const RECENT_MS = 5000;
 const HARDWARE = 'rigcal';
 
 export const liveParameter = {
@@ -27,6 +28,21 @@ export interface Heard extends Health {
   readonly values: Readonly<Record<string, string>>;
 }
 
+/** Counts messages that were lost. */
+export class Drops {
+  count = 0;
+  private lastMs = -Infinity;
+
+  add(count = 1): void {
+    this.count += count;
+    this.lastMs = performance.now();
+  }
+
+  get areRecent(): boolean {
+    return performance.now() - this.lastMs < RECENT_MS;
+  }
+}
+
 /** Reports on /diagnostics once a second by the wall clock, which goes on when the sensors do not. */
 export function heartbeat(context: NodeContext<unknown>, report: () => readonly Health[]): Observable<Publication> {
   const node = within(context.namespace, context.name);
@@ -35,7 +51,10 @@ export function heartbeat(context: NodeContext<unknown>, report: () => readonly 
     name: subject === undefined ? node : `${node}: ${subject}`,
     message,
     hardware_id: HARDWARE,
-    values: Object.entries({ ...values, ...(subject === undefined && { run: context.run }) }).map(([key, value]) => ({
+    values: Object.entries({
+      ...values,
+      ...(subject === undefined && { executable: context.executable, run: context.run }),
+    }).map(([key, value]) => ({
       key,
       value: String(value),
     })),

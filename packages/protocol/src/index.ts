@@ -2,3 +2,5 @@ export * from './events';
 export * from './topics';
 export * from './views';
 export * from './health';
+export * from './estimates';
+export * from './patterns';

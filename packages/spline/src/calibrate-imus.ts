@@ -53,10 +53,10 @@ async function fitToOdometry({ track, fixes: reported }: LidarData, imus: readon
   if (imus.length === 0) return start;
   const fixes = reported.map((fix) => ({ ...fix, stds: fix.stds.map((std, k) => Math.hypot(std, ODOMETRY_ERROR[k])) }));
   const problem = problemAt(start, imus);
-  const wary = problem.imus.map(({ samples }, index) => ({
-    samples,
-    noise: imus[index].ownNoise.map((std) => FIRST_DISTRUST * std),
-  }));
+  const wary = problem.imus.map(({ samples }, index) => {
+    const noise = imus[index].ownNoise.map((std) => FIRST_DISTRUST * std);
+    return { samples, noise, scatter: noise };
+  });
   const rough = await minimise(start, { ...problem, imus: wary, fixes }, 2, 100);
   return (await minimise(rough.model, { ...problemAt(rough.model, imus), fixes }, 6, 100)).model;
 }

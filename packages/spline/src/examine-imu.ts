@@ -42,15 +42,19 @@ export async function examineImu(converged: Converged, imu: number): Promise<Imu
     steps.map((step) => {
       const moved = nudgeModel({ ...model, planes: [] }, blendSteps(paths, step));
       return blocks.map((block): Score => {
-        const errors = problem.imus.map(({ samples, noise }, index) =>
+        const errors = problem.imus.map(({ samples, scatter }, index) =>
           samples
             .filter((_, sample) => sampleBlocks[index][sample] === block)
             .flatMap((sample) =>
-              imuErrors(moved.spline, moved.imus[index], sample).map((error, k) => error / noise[k]),
+              imuErrors(moved.spline, moved.imus[index], sample).map((error, k) => error / scatter[k]),
             ),
         );
         const inliers = errors[imu].filter((error) => Math.abs(error) < IMU_KNEE);
-        const chi2 = rise(returnsByTime[block], step) + sum(errors.flat().map((error) => robustCost(error, IMU_KNEE)));
+        const costs = errors.flatMap((each, index) => {
+          const { noise, scatter } = problem.imus[index];
+          return each.map((error, row) => robustCost(error, IMU_KNEE) * (scatter[row % 6] / noise[row % 6]) ** 2);
+        });
+        const chi2 = rise(returnsByTime[block], step) + sum(costs);
         return {
           chi2,
           count: errors[imu].length,

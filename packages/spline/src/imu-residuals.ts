@@ -18,8 +18,16 @@ import { biasKnot, LAYOUT, type ImuState } from './imu-state';
 import { byControls, kinematicsAt, type ByControls, type Kinematics } from './kinematics';
 import type { Rows } from './rows';
 
-/** Cauchy's loss halves a residual's weight at this many stds. */
+/** Cauchy's loss halves a residual's weight at this many times the scatter. */
 export const IMU_KNEE = 4;
+
+export interface ImuTerms {
+  readonly samples: readonly ImuSample[];
+  /** What sets the samples' weight. */
+  readonly noise: ImuNoise;
+  /** How much the residuals vary, vibration included. */
+  readonly scatter: ImuNoise;
+}
 
 /** A prediction's derivatives, in the reference's frame. */
 interface Derivatives {
@@ -93,7 +101,7 @@ export function addImuRows(
   spline: Spline,
   state: ImuState,
   sample: ImuSample,
-  noise: ImuNoise,
+  { noise, scatter }: Omit<ImuTerms, 'samples'>,
   column: number,
 ): void {
   const { motion, toImu, inReference, ideal, knot, fraction, errors } = predict(spline, state, sample);
@@ -110,7 +118,7 @@ export function addImuRows(
     const byTime = apply3(toReading, by.time);
     for (let axis = 0; axis < 3; axis++) {
       const k = first + axis;
-      rows.begin(errors[k], noise[k], IMU_KNEE);
+      rows.begin(errors[k], noise[k], (IMU_KNEE * scatter[k]) / noise[k]);
       rows.putBlocks(6 * motion.segment, controls, axis);
       rows.putBlocks(column, mount, axis);
       rows.put(column + 6, byTime[axis]);

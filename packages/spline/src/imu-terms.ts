@@ -1,15 +1,15 @@
 import { referenceTime, type Hint, type ImuSample, type Track } from '@rigcal/estimation';
 import type { Evidence } from '@rigcal/evidence';
-import { norm, robustStd, splineEnd, vec3At, type Spline } from '@rigcal/geometry';
-import { averageSamples, ownNoise, signalSpread, type ImuNoise } from './imu-data';
-import { imuErrors } from './imu-residuals';
+import { norm, range, robustStd, splineEnd, sum, vec3At, type Spline } from '@rigcal/geometry';
+import { signalSpread, type ImuNoise } from './imu-data';
+import { filterImu } from './imu-filter';
+import { imuErrors, type ImuTerms } from './imu-residuals';
 import { startImu } from './imu-start';
 import type { ImuState } from './imu-state';
-import type { ImuTerms } from './linearize';
-import { KNOT_SPACING } from './trajectory';
+import { windowed } from './noise-floor';
 
-const SAMPLES_PER_KNOT = 4;
 const LEAST_SAMPLES = 20;
+const SLOW_WINDOW = windowed(7, () => 1);
 /** The share of an IMU's signal that its model may miss before that counts against the fit. */
 const MODEL_ERROR = 0.03;
 
@@ -24,20 +24,27 @@ export interface Imu {
 /** Undefined if too few of its samples fall within the track. */
 export function prepareImu(track: Track, raw: readonly ImuSample[], hint: Hint): Imu | undefined {
   if (raw.length < LEAST_SAMPLES) return undefined;
-  const samples = averageSamples(raw, KNOT_SPACING / SAMPLES_PER_KNOT);
+  const { samples, noise } = filterImu(raw);
   const start = samples.length >= LEAST_SAMPLES ? startImu(track, samples, hint) : undefined;
-  return start && { hint, samples, ownNoise: ownNoise(samples), start };
+  return start && { hint, samples, ownNoise: noise, start };
 }
 
-/** The samples that fall on the spline, with a noise read from their residuals, but never below their own scatter. */
+/**
+ * The samples that fall on the spline, and their noise. A calibration rests on slow motion, so the residuals' slow
+ * part sets the weight, though never above what the IMU's own noise allows. All of them set what is an outlier.
+ */
 export function imuTerms(spline: Spline, state: ImuState, imu: Imu): ImuTerms {
   const onSpline = (time: number) => time > spline.start && time < splineEnd(spline);
   const samples = imu.samples.filter(({ time }) => onSpline(referenceTime(state.calibration, time)));
-  const errors = samples.filter((_, index) => index % 3 === 0).map((sample) => imuErrors(spline, state, sample));
-  return {
-    samples,
-    noise: imu.ownNoise.map((least, k) => Math.max(least, robustStd(errors.map((error) => error[k])) || 0)),
-  };
+  const errors = samples.map((sample) => imuErrors(spline, state, sample));
+  const channels = range(6).map((k) => errors.map((error) => error[k]));
+  const slowPart = (values: number[]) =>
+    range(Math.floor(values.length / SLOW_WINDOW.length)).map(
+      (run) =>
+        sum(SLOW_WINDOW.map((weight, i) => weight * values[run * SLOW_WINDOW.length + i])) / Math.hypot(...SLOW_WINDOW),
+    );
+  const noise = channels.map((values, k) => Math.max(imu.ownNoise[k], robustStd(slowPart(values)) || 0));
+  return { samples, noise, scatter: channels.map((values, k) => Math.max(noise[k], robustStd(values) || 0)) };
 }
 
 export function imuMisfit(imu: Imu, { samples, noise }: ImuTerms): Evidence['misfit'] {

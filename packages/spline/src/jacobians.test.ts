@@ -43,7 +43,9 @@ describe.each([1, 2, 3])('analytic derivatives match central differences (seed %
 
   test.each([-0.37, -0.22, -0.05])('gyro and accelerometer rows at %f s', async (time) => {
     const sample = { time, rate: random.vector(), force: random.vector(9) };
-    await checkRows(model, (rows, { spline, imus }) => addImuRows(rows, spline, imus[0], sample, HUGE, column));
+    await checkRows(model, (rows, { spline, imus }) =>
+      addImuRows(rows, spline, imus[0], sample, { noise: HUGE, scatter: HUGE }, column),
+    );
   });
 
   test('a pose from odometry', async () => {

@@ -1,20 +1,14 @@
 import { BAND_WIDTH, CUTOFF_STDS, PLANE_SUMS } from '@rigcal/compute';
-import type { Anchor, ImuSample, PoseFix } from '@rigcal/estimation';
+import type { Anchor, PoseFix } from '@rigcal/estimation';
 import { borderedBand, sum, type BorderedBand } from '@rigcal/geometry';
 import { Coupling } from './coupling';
-import type { ImuNoise } from './imu-data';
-import { addImuRows } from './imu-residuals';
+import { addImuRows, type ImuTerms } from './imu-residuals';
 import { addImuPriors } from './imu-state';
 import { controlUnknowns, rigUnknowns, sensorColumn, type Model } from './model';
 import { addAnchor, addPoseFix, addSmoothness } from './motion-priors';
 import { Rows } from './rows';
 import type { Surfaces } from './surfaces';
 import { addInto } from './vectors';
-
-export interface ImuTerms {
-  readonly samples: readonly ImuSample[];
-  readonly noise: ImuNoise;
-}
 
 /** What the model is fitted to. */
 export interface Problem {
@@ -38,9 +32,9 @@ export interface Linearization {
 
 function sparseRows(model: Model, { imus, anchors, fixes }: Problem): Rows {
   const rows = new Rows(rigUnknowns(model) + 6 * (fixes.length + sum(imus.map(({ samples }) => samples.length))));
-  imus.forEach(({ samples, noise }, imu) => {
+  imus.forEach((terms, imu) => {
     const column = sensorColumn(model, imu);
-    for (const sample of samples) addImuRows(rows, model.spline, model.imus[imu], sample, noise, column);
+    for (const sample of terms.samples) addImuRows(rows, model.spline, model.imus[imu], sample, terms, column);
   });
   anchors.forEach((anchor, sensor) => {
     const column = sensorColumn(model, sensor);

@@ -2,7 +2,7 @@ import type { Span, Track } from '@rigcal/estimation';
 import { createSpline, range, splineEnd, splinePose, type Spline } from '@rigcal/geometry';
 
 /** Fine enough for a hand's tremor and a drone's jolts. */
-export const KNOT_SPACING = 0.05;
+const KNOT_SPACING = 0.05;
 
 export function splineThrough(track: Track, { from, to }: Span, spacing = KNOT_SPACING): Spline {
   const segments = Math.max(1, Math.ceil((to - from) / spacing - 1e-6));

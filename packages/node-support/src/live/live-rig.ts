@@ -2,7 +2,7 @@ import { isStill, type Recheck } from '@rigcal/estimation';
 import type { Compute } from '@rigcal/compute';
 import type { Publication } from '@rigcal/graph';
 import { addSeconds, secondsBetween } from '@rigcal/messages';
-import { topicToken, type EventOf, type RigSensor } from '@rigcal/protocol';
+import { topicToken, type EventOf, type RigEvent, type RigSensor } from '@rigcal/protocol';
 import type { Result, SensorResult } from '@rigcal/report';
 import { oneEach, type Capture } from '../capture';
 import { scansWithin } from '../lidar-log';
@@ -134,7 +134,7 @@ export class LiveRig {
   }
 
   /** Checks each watched sensor's newest data against its calibration. */
-  async recheck(compute: Compute): Promise<Publication[]> {
+  async recheck(compute: Compute): Promise<RigEvent[]> {
     const { reference, now, rechecker } = this;
     if (!reference || now === undefined) return [];
     const due = [...this.tracked.values()].flatMap((tracked) => this.unchecked(tracked, now) ?? []);

@@ -4,6 +4,7 @@ import { constants, getPriority, setPriority } from 'node:os';
 import type { Compute } from '@rigcal/compute';
 import type { Publication } from '@rigcal/graph';
 import { causeOf, type Path } from '@rigcal/messages';
+import type { RigEvent } from '@rigcal/protocol';
 import type { SensorResult } from '@rigcal/report';
 import { openBackend } from '../backend';
 import type { Capture } from '../capture';
@@ -17,12 +18,13 @@ export interface Task {
   readonly trajectory?: Path;
 }
 
+export type Solved = SensorResult | RigEvent | Publication;
+
 /** All that a calibration node works out from its data, for a recording and live alike. */
-export type Solve = (compute: Compute, task: Task) => AsyncIterable<SensorResult | Publication>;
+export type Solve = (compute: Compute, task: Task) => AsyncIterable<Solved>;
 
 type Job = Omit<Task, 'capture'> & { readonly stretch: Stretch };
-type Outputs = (SensorResult | Publication)[];
-type Answer = { readonly outputs: Outputs } | { readonly failure: string };
+type Answer = { readonly outputs: Solved[] } | { readonly failure: string };
 
 const NICER_BY = 10;
 
@@ -30,7 +32,7 @@ const NICER_BY = 10;
 export function serveSolves(solve: Solve): void {
   let compute: Promise<Compute> | undefined;
   async function answer({ stretch, ...task }: Job): Promise<Answer> {
-    const outputs: Outputs = [];
+    const outputs: Solved[] = [];
     const backend = await (compute ??= openBackend(task.parameters.backend));
     for await (const output of solve(backend, { ...task, capture: captureOf(stretch) })) outputs.push(output);
     return { outputs };
@@ -49,7 +51,7 @@ export class Solver implements Disposable {
 
   constructor(private readonly program: URL) {}
 
-  async solve(job: Job): Promise<Outputs> {
+  async solve(job: Job): Promise<Solved[]> {
     if (!this.child?.connected) this.child = this.start();
     const { child } = this;
     const done = new AbortController();

@@ -1,7 +1,6 @@
 import { hinted, noEstimate, type Calibration } from '@rigcal/estimation';
 import { withheld, type Scales } from '@rigcal/evidence';
-import { announce, type EventOf, type RigSensor } from '@rigcal/protocol';
-import type { Publication } from '@rigcal/graph';
+import type { EventOf, RigEvent, RigSensor } from '@rigcal/protocol';
 import type { SensorResult } from '@rigcal/report';
 import { hintFor, sensorResult } from '../sensor-result';
 import { betterOf, isSound, moveBetween, type Change } from './ranking';
@@ -12,7 +11,9 @@ export class TrackedSensor {
   held: SensorResult | undefined;
   /** Absent until a solve of the present stretch has tied the sensor's clock to the reference's. */
   watch: Watch | undefined;
-  /** Whether that solve measured the clock, which a still rig cannot. */
+  /** The newest sound estimate, whose clock and biases are the most current. */
+  latest: SensorResult | undefined;
+  /** Whether a solve of this stretch measured the clock, which a still rig cannot. */
   isTimed = false;
   /** The end of the data last rechecked, and of the last that told anything, in seconds on the reference's clock. */
   lookedTo = -Infinity;
@@ -37,11 +38,12 @@ export class TrackedSensor {
   }
 
   /** Takes a solve of the data from `from` on. */
-  offer(fresh: SensorResult, from: number): Publication[] {
+  offer(fresh: SensorResult, from: number): RigEvent[] {
     const change = this.held && moveBetween(this.held, fresh, this.least);
     if (change) return [this.declareMoved(fresh.moved_at ?? from, change)];
     this.held = betterOf(this.held, fresh);
     if (!isSound(fresh)) return [];
+    this.latest = fresh;
     const isTimed = fresh.axes.time.status !== 'unobservable';
     if (!this.watch) [this.lookedTo, this.seenTo] = [-Infinity, -Infinity];
     if (!this.watch || isTimed) this.isTimed = isTimed;
@@ -61,7 +63,7 @@ export class TrackedSensor {
     return hinted({ mount: this.held?.T_reference_sensor, timeOffset, fixed: [] });
   }
 
-  take(look: Look): Publication[] {
+  take(look: Look): RigEvent[] {
     const { watch, held } = this;
     if (!watch || !held) return [];
     const sensor = this.sensor.name;
@@ -70,17 +72,20 @@ export class TrackedSensor {
     if (finding) {
       this.watch = undefined;
       const text = `${sensor} no longer fits its calibration; solving again to see whether it has moved`;
-      return [announce({ event: 'notice', level: 'warning', text }), announce({ event: 'unsettled', sensor })];
+      return [
+        { event: 'notice', level: 'warning', text },
+        { event: 'unsettled', sensor },
+      ];
     }
     const answered = this.questions.filter(({ change, at }) => watch.refutes(change, at, held));
     this.questions = this.questions.filter((question) => !answered.includes(question));
-    return answered.map(({ sensor: despite, at }) => announce({ event: 'steady', sensor, despite, at }));
+    return answered.map(({ sensor: despite, at }) => ({ event: 'steady', sensor, despite, at }));
   }
 
-  private declareMoved(at: number, change: Change): Publication {
+  private declareMoved(at: number, change: Change): RigEvent {
     const reason = 'It has moved against the reference. These are its values from before: keep the rig moving.';
     this.held &&= { ...this.held, ...withheld('fail', [reason], []), evidence: null, moved_at: at };
     [this.watch, this.questions] = [undefined, []];
-    return announce({ event: 'moved', sensor: this.sensor.name, at, change });
+    return { event: 'moved', sensor: this.sensor.name, at, change };
   }
 }

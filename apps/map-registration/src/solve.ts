@@ -1,0 +1,41 @@
+import type { Compute } from '@rigcal/compute';
+import { lidarWithin, noEstimate, trackThrough, type Estimate } from '@rigcal/estimation';
+import { fromPoseMessage, secondsBetween, toNanoseconds, type Path } from '@rigcal/messages';
+import { hintFor, limitsOf, sensorResult, workRecord, type Solved, type Task } from '@rigcal/node-support';
+import { registerRig } from '@rigcal/registration';
+import { publishViews } from './views';
+
+/** Places the LiDARs along the reference's trajectory. */
+export async function* solve(compute: Compute, { capture, parameters, trajectory }: Task): AsyncIterable<Solved> {
+  const { poses } = trajectory as Path;
+  const log = capture.lidar(capture.reference);
+  const lidars = [];
+  for (const sensor of capture.sensors.filter(({ kind }) => kind === 'lidar')) {
+    const lidar = capture.lidar(sensor);
+    const originGap = lidar.count > 0 ? secondsBetween(lidar.origin, log.origin) : 0;
+    const hint = hintFor(sensor, originGap);
+    if (lidar.count > 0) lidars.push({ name: sensor.name, sensor, originGap, hint, data: lidar.data() });
+    else yield sensorResult(sensor, noEstimate(hint, 'It sent no usable scan.'), originGap, log.origin);
+  }
+  const track = trackThrough(
+    poses.map(({ header }) => secondsBetween(log.origin, toNanoseconds(header.stamp))),
+    poses.map(({ pose }) => fromPoseMessage(pose)),
+  );
+  const { returns } = lidarWithin(log.data(), track);
+  let estimates: Estimate[] = [];
+  if (lidars.length > 0) {
+    yield { event: 'progress', task: 'Placing the LiDARs', fraction: 0 };
+    estimates = await registerRig(compute, {
+      method: 'map',
+      limits: limitsOf(parameters),
+      reference: { returns, track },
+      lidars,
+    });
+    for (const [index, { sensor, originGap }] of lidars.entries())
+      yield sensorResult(sensor, estimates[index], originGap, log.origin);
+    yield { event: 'progress', task: 'Placing the LiDARs', fraction: 1 };
+  }
+  const placed = lidars.map((lidar, index) => ({ ...lidar, estimate: estimates[index] }));
+  yield* publishViews(compute, log.origin, { name: capture.reference.name, data: { returns, track } }, placed);
+  yield workRecord('map_registration', compute, parameters);
+}

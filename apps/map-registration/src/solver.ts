@@ -1,0 +1,4 @@
+import { serveSolves } from '@rigcal/node-support';
+import { solve } from './solve';
+
+serveSolves(solve);

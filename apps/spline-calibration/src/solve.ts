@@ -1,0 +1,50 @@
+import type { Compute } from '@rigcal/compute';
+import { chooseSpan, lidarWithin, timesWithin, type Track } from '@rigcal/estimation';
+import { publication } from '@rigcal/graph';
+import { addSeconds, fromNanoseconds, secondsBetween, toPoseMessage, type Path } from '@rigcal/messages';
+import { hintFor, limitsOf, sensorResult, workRecord, type Solved, type Task } from '@rigcal/node-support';
+import { odometryFrame, topics } from '@rigcal/protocol';
+import { calibrateImus } from '@rigcal/spline';
+
+/** Close enough that straight lines between the poses lose nothing. */
+const TRAJECTORY_STEP = 0.005;
+
+function trajectoryMessage(track: Track, origin: bigint, frame_id: string): Path {
+  const header = (time: number) => ({ stamp: fromNanoseconds(addSeconds(origin, time)), frame_id });
+  return {
+    header: header(track.to),
+    poses: timesWithin(track, TRAJECTORY_STEP).map((time) => ({
+      header: header(time),
+      pose: toPoseMessage(track.poseAt(time)),
+    })),
+  };
+}
+
+/** Places the IMUs, and refines the reference's trajectory. */
+export async function* solve(compute: Compute, { capture, parameters }: Task): AsyncIterable<Solved> {
+  yield { event: 'progress', task: 'Fitting the trajectory', fraction: 0 };
+  const log = capture.lidar(capture.reference);
+  const whole = log.data();
+  const imus = capture.sensors
+    .filter(({ kind }) => kind === 'imu')
+    .map((sensor) => {
+      const imu = capture.imu(sensor);
+      const originGap = imu.count > 0 ? secondsBetween(imu.origin, log.origin) : 0;
+      return { sensor, originGap, samples: imu.data(), hint: hintFor(sensor, originGap) };
+    });
+  const reference = lidarWithin(whole, chooseSpan(whole.track));
+  const { trajectory, estimates } = await calibrateImus(compute, {
+    reference,
+    imus,
+    limits: limitsOf(parameters),
+  });
+  for (const [index, { sensor, originGap }] of imus.entries()) {
+    yield sensorResult(sensor, estimates[index], originGap, log.origin);
+  }
+  yield { event: 'progress', task: 'Fitting the trajectory', fraction: 1 };
+  yield workRecord('spline_calibration', compute, parameters);
+  yield publication(
+    topics.trajectory,
+    trajectoryMessage(trajectory, log.origin, odometryFrame(capture.reference.name)),
+  );
+}
