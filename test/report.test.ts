@@ -45,7 +45,7 @@ it('opens with no network, gives the verdict first, and draws every chart', asyn
   expect(await page.locator('main > :first-child h1').textContent()).toMatch(/^Every sensor is calibrated/);
   const drawn = await page.locator('figure:has(svg circle) > figcaption').allTextContents();
   const ofEachSensor = ['Controls', 'Convergence by round'];
-  expect(drawn).toEqual(['From above', 'From the side', ...ofEachSensor, ...ofEachSensor]);
+  expect(drawn).toEqual(['From above', 'From the front', ...ofEachSensor, ...ofEachSensor]);
 });
 
 it("keeps a frame's name as text", async () => {

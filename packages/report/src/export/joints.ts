@@ -49,7 +49,7 @@ export function jointsUnder(parent: string, members: readonly Member[], tree: Gu
       const { T_a_b, poseCaveats } = relate(base, attach(tree, member, child), parent);
       const formerParent = tree.get(child)?.parent ?? parent;
       const notes = [
-        ...(member === anchor ? [`Not calibrated: ${member.tfFrame} stays where the TF tree has it.`] : poseCaveats),
+        ...(member === anchor ? ['Taken from the TF tree, not measured.'] : poseCaveats),
         ...(formerParent === parent ? [] : [`This replaces the joint from ${formerParent} to ${child}.`]),
       ];
       if (child === member.tfFrame) return { parent, child, T_parent_child: T_a_b, notes };

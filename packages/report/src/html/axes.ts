@@ -29,13 +29,15 @@ export function framesSection(result: Result): Content {
       whole,
     }),
   );
+  const reach = (axis: number) => Math.max(...frames.map(({ origin }) => Math.abs(origin[axis])));
+  const isWide = reach(1) > reach(0);
   return section(
     "The rig's frames",
     html`Each calibrated sensor in the frame of ${result.reference_frame}, with its own <b class="x">x</b>,
       <b class="y">y</b> and <b class="z">z</b> axes.`,
     html`<div class="card columns">
       ${chart('frames', 'From above', { plane: [0, 1], frames })}
-      ${chart('frames', 'From the side', { plane: [0, 2], frames })}
+      ${chart('frames', isWide ? 'From the front' : 'From the side', { plane: [isWide ? 1 : 0, 2], frames })}
     </div>`,
   );
 }

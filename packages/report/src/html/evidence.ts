@@ -1,7 +1,7 @@
-import { CONTROL_MARGIN, controlMargin, perAxis, type Evidence } from '@rigcal/evidence';
+import { AXES, CONTROL_MARGIN, controlMargin, perAxis, type Evidence } from '@rigcal/evidence';
 import type { Result } from '../result-schema';
 import { isTrusted, type SensorResult } from '../sensor-schema';
-import { inWords } from '../table';
+import { inWords, listed } from '../table';
 import { html, type Content, type Markup } from './markup';
 import { chart, section, sensorName, table } from './parts';
 import { judgedAxes } from './verdict';
@@ -29,11 +29,14 @@ function residuals({ holdout: { training, held_out, over } }: Evidence): Markup 
   </figure>`;
 }
 
-function crossChecks({ cross_checks = [], misfit, search }: Evidence): string[] {
-  const closures = cross_checks.map(({ by, through, gap }) => {
-    const [shift, turn] = [gap.slice(0, 3), gap.slice(3, 6)].map((part) => Math.hypot(...part));
+function crossChecks({ cross_checks = [], misfit, search, limits }: Evidence): string[] {
+  const closures = cross_checks.flatMap(({ by, through, gap, std }) => {
+    // A gap means nothing along an axis that the other route cannot see.
+    const gaps = AXES.flatMap((axis, at) =>
+      std[at] <= perAxis(limits)[at] ? `${inWords(axis, Math.abs(gap[at]))} in ${axis}` : [],
+    );
     const route = by === 'loop' ? `through ${through}` : `by the ${by}`;
-    return `Placed ${route} instead, it lands ${inWords('x', shift)} and ${inWords('yaw', turn)} away.`;
+    return gaps.length > 0 ? `Placed ${route} instead, it differs by ${listed(gaps)}.` : [];
   });
   const ratios = Object.entries(misfit).map(([kind, ratio]) => `${kind} ${ratio.toFixed(1)}`);
   return [

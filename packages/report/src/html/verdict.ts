@@ -44,7 +44,7 @@ function summary(sensor: SensorResult): string {
     unseen.length > 0 && `Not measured: ${listed(unseen)}.`,
     fixed.length > 0 && `Taken from the guess: ${listed(fixed)}.`,
     bounds.length > 0 &&
-      `${unseen.length + fixed.length > 0 ? 'The rest is known' : 'Known'} to within ${listed(bounds)}.`,
+      `${unseen.length + fixed.length > 0 ? 'The rest is known' : 'Known'} to within ${listed(bounds)}, with 95% confidence.`,
     sensor.moved_before_end !== undefined && 'It moved during the recording.',
   ]
     .filter(Boolean)
