@@ -2,7 +2,7 @@ import type { CloudLayout } from './cloud-layout';
 import { DATATYPE_BYTES, DATATYPES, readValue } from './point-fields';
 import { pickIndices } from './thinning';
 
-/** A cloud's valid returns in storage order, before their times are given a meaning. */
+/** A cloud's valid returns, before their times are given a meaning. */
 export interface Returns {
   /** x, y, z, and a fourth value left at zero for the time. */
   readonly points: Float32Array;
@@ -28,11 +28,27 @@ export class ReturnsScratch {
   }
 }
 
-/** At most `maxPoints` slots of the cloud are looked at (all, if zero); `seed` decides which. */
-export function readReturns(layout: CloudLayout, maxPoints = 0, seed = 0, scratch = new ReturnsScratch()): Returns {
+export interface ReadOptions {
+  /** At most this many slots of the cloud are looked at; all, if zero. `seed` decides which. */
+  readonly maxPoints?: number;
+  readonly seed?: number;
+  /** Read column by column, unless the cloud is thinned: those are too large to read against the grain. */
+  readonly byColumns?: boolean;
+  readonly scratch?: ReturnsScratch;
+}
+
+function transpose(indices: Int32Array, { width, height }: CloudLayout): void {
+  for (let column = 0, k = 0; column < width; column++) {
+    for (let row = 0; row < height; row++) indices[k++] = row * width + column;
+  }
+}
+
+export function readReturns(layout: CloudLayout, options: ReadOptions = {}): Returns {
+  const { maxPoints = 0, seed = 0, byColumns = false, scratch = new ReturnsScratch() } = options;
   const slots = layout.width * layout.height;
   const picked = maxPoints > 0 ? Math.min(slots, maxPoints) : slots;
   const indices = pickIndices(scratch.reserve(picked).indices.subarray(0, picked), slots, seed);
+  if (byColumns && picked === slots) transpose(indices, layout);
   const points = new Float32Array(4 * picked);
   const beams = new Uint16Array(picked);
   const { times } = scratch;

@@ -6,7 +6,9 @@ import { z } from 'zod';
 import { asRotation, bareFrame, type Guess, type GuessLink } from './guess';
 
 const three = z.tuple([z.number(), z.number(), z.number()], 'expected three numbers, as [1, 2, 3]');
-const name = z.union([z.string(), z.number()]).transform((text) => bareFrame(String(text)));
+const name = z
+  .union([z.string(), z.number()], 'expected the name of a frame')
+  .transform((text) => bareFrame(String(text)));
 
 const entrySchema = z.object(
   {

@@ -37,6 +37,16 @@ it.each(Object.keys(LAYOUTS))('gives every return of the layout %s its true time
   expect(timeError(scans('lidar')[2], truths[2])).toBeLessThan(hasTimes(driver) ? 1e-6 : 3e-4);
 });
 
+it('gives the returns in one order, whether beams are rows or columns', async () => {
+  const places = async (driver) => {
+    const { scans } = await ingest([...record(driver, spinning(8, 90)).messages()]);
+    return scans('lidar')[0]
+      .points.filter((_, k) => k % 4 < 3)
+      .join();
+  };
+  expect(await places('ouster')).toBe(await places('velodyne'));
+});
+
 it.each([
   ['a flat cloud with zeros', 'velodyne-flat', spinning(8, 360), {}],
   ['a flat cloud whose missing returns are left out', 'nebula', spinning(8, 360), {}],

@@ -48,7 +48,7 @@ export class LidarStream {
     const layout = this.layoutOf(cloud);
     if (this.survey) return layout ? this.decode(stamp, layout, this.survey) : [];
 
-    const returns = layout && readReturns(layout, SAMPLED_POINTS, seedOf(stamp));
+    const returns = layout && readReturns(layout, { maxPoints: SAMPLED_POINTS, seed: seedOf(stamp) });
     if (layout && returns?.beams.length) this.held.push({ stamp, layout, returns });
     else if (layout) this.skip('they hold no valid return');
     const enough = this.opening < OPENING_CLOUDS ? 1 : FEWEST_SURVEYED;
@@ -91,7 +91,10 @@ export class LidarStream {
 
   private decode(stamp: bigint, layout: CloudLayout, { timing, stampDelay, beams }: LidarSurvey): Scan[] {
     if (timing.kind === 'measured' && layout.time?.name !== timing.field) return this.skip('their fields changed');
-    const returns = readReturns(layout, this.maxPoints, seedOf(stamp), this.scratch);
+    // With a row for each beam, columns give the order of firing, in which other drivers send the same returns.
+    const byColumns = timing.kind === 'measured' && layout.height > 1 && layout.width > layout.height;
+    const { maxPoints, scratch } = this;
+    const returns = readReturns(layout, { maxPoints, seed: seedOf(stamp), byColumns, scratch });
     if (returns.beams.length === 0) return this.skip('they hold no valid return');
     const { indices } = returns;
     const { width } = layout;

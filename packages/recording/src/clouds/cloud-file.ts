@@ -48,7 +48,7 @@ const layoutOf = (body: CloudBody) => cloudLayout({ header: { stamp: fromNanosec
 
 function conventionOf(layout: CloudLayout): TimeConvention | undefined {
   const convention = inferTimeConvention(
-    [{ stamp: 0n, layout, returns: readReturns(layout, SAMPLED_POINTS) }],
+    [{ stamp: 0n, layout, returns: readReturns(layout, { maxPoints: SAMPLED_POINTS }) }],
     USUAL_PERIOD,
   );
   return typeof convention === 'string' ? undefined : convention;
