@@ -10,3 +10,4 @@ export * from './track';
 export type * from './imu-sample';
 export * from './choose-span';
 export * from './recheck';
+export * from './smooth-track';

@@ -14,23 +14,25 @@ export interface Recheck {
 
 /** The mount is all but free. The clock is not, since over so short a time a steady turn cannot tell the two apart. */
 const SPREAD = [0.2, 0.2, 0.2, 0.2, 0.2, 0.2, 1e-3, 1e-9];
-/** Neighbouring residuals share odometry's error, so there are far fewer independent ones than were summed. */
-const OVERCOUNT = 16;
 
 /** Gauss-Newton steps away from a known calibration. */
 export class Refit {
   calibration: Calibration;
   private information = Matrix.diag(SPREAD.map((spread) => spread ** -2));
 
-  constructor(private readonly known: Calibration) {
+  /** Neighbouring residuals share odometry's error, so `overcount` of them are worth one that is independent. */
+  constructor(
+    private readonly known: Calibration,
+    private readonly overcount: number,
+  ) {
     this.calibration = known;
   }
 
   /** Takes the normal equations of all eight unknowns at the current calibration. */
   step({ information, gradient }: Block): void {
     const strayed = calibrationError(this.calibration, this.known);
-    this.information = Matrix.diag(SPREAD.map((spread) => spread ** -2)).add(Matrix.div(information, OVERCOUNT));
-    const descent = SPREAD.map((spread, i) => -gradient[i] / OVERCOUNT - strayed[i] / spread ** 2);
+    this.information = Matrix.diag(SPREAD.map((spread) => spread ** -2)).add(Matrix.div(information, this.overcount));
+    const descent = SPREAD.map((spread, i) => -gradient[i] / this.overcount - strayed[i] / spread ** 2);
     this.calibration = nudgeCalibration(this.calibration, solveVector(this.information, descent));
   }
 

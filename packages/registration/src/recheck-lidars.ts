@@ -1,10 +1,12 @@
 import type { Compute } from '@rigcal/compute';
-import { Refit, thinReturns, type Calibration, type Recheck, type Returns, type Track } from '@rigcal/estimation';
+import { Refit, smoothTrack, thinReturns } from '@rigcal/estimation';
+import type { Calibration, LidarData, Recheck, Returns } from '@rigcal/estimation';
 import { blockOf, gateFor, unitVariance } from './descend';
 import { buildReferenceMap, type ReferenceMap } from './reference-map';
 
 const RETURNS = { map: 60_000, lidar: 2500 };
 const LEAST_MATCHED = 200;
+const OVERCOUNT = 16;
 /** In voxels, one for each step. The wide ones reach a LiDAR that was knocked by ten degrees. */
 const CUTOFFS = { coarse: [8, 5, 3, 2], fine: [1, 0.5, 0.5, 0.4, 0.4] };
 
@@ -15,7 +17,7 @@ export interface PlacedReturns {
 
 async function recheck(compute: Compute, map: ReferenceMap, lidar: PlacedReturns): Promise<Recheck | undefined> {
   using cloud = compute.upload(thinReturns(lidar.returns, RETURNS.lidar).points);
-  const refit = new Refit(lidar.calibration);
+  const refit = new Refit(lidar.calibration, OVERCOUNT);
   let agreement = 0;
   for (const stage of ['coarse', 'fine'] as const) {
     for (const cutoff of CUTOFFS[stage]) {
@@ -33,10 +35,10 @@ async function recheck(compute: Compute, map: ReferenceMap, lidar: PlacedReturns
 /** Places each LiDAR's newest returns in the reference's recent map. Undefined for one that sees too little of it. */
 export async function recheckLidars(
   compute: Compute,
-  reference: { readonly returns: Returns; readonly track: Track },
+  { returns, fixes }: LidarData,
   lidars: readonly PlacedReturns[],
 ): Promise<(Recheck | undefined)[]> {
-  using map = await buildReferenceMap(compute, thinReturns(reference.returns, RETURNS.map), reference.track);
+  using map = await buildReferenceMap(compute, thinReturns(returns, RETURNS.map), smoothTrack(fixes));
   const rechecks = [];
   for (const lidar of lidars) rechecks.push(await recheck(compute, map, lidar));
   return rechecks;

@@ -9,7 +9,10 @@ import type { ImuState } from './imu-state';
 import { windowed } from './noise-floor';
 
 const LEAST_SAMPLES = 20;
-const SLOW_WINDOW = windowed(7, () => 1);
+/** Averaging windows of about a third of a second, and of two seconds. */
+const [SLOW, SLOWEST] = [7, 40].map((half) => windowed(half, () => 1));
+/** A filtered sample of a consumer MEMS gyro and accelerometer. */
+const ORDINARY_NOISE = [2e-3, 1.5e-2];
 /** The share of an IMU's signal that its model may miss before that counts against the fit. */
 const MODEL_ERROR = 0.03;
 
@@ -29,21 +32,32 @@ export function prepareImu(track: Track, raw: readonly ImuSample[], hint: Hint):
   return start && { hint, samples, ownNoise: noise, start };
 }
 
+/** The std that independent samples would need to vary this much over the window. */
+function slowNoise(values: readonly number[], window: readonly number[]): number {
+  const hop = Math.ceil(window.length / 4);
+  const averages = range(Math.max(0, Math.floor((values.length - window.length) / hop) + 1)).map((run) =>
+    sum(window.map((weight, i) => weight * values[run * hop + i])),
+  );
+  return averages.length > 0 ? robustStd(averages) / Math.hypot(...window) : 0;
+}
+
 /**
  * The samples that fall on the spline, and their noise. A calibration rests on slow motion, so the residuals' slow
- * part sets the weight, though never above what the IMU's own noise allows. All of them set what is an outlier.
+ * part sets the weight. The spline soaks up some of that, so the IMU's own noise is a floor, unless the slowest
+ * residuals, which the LiDAR pins, show that what looked like noise was a shaking frame.
  */
 export function imuTerms(spline: Spline, state: ImuState, imu: Imu): ImuTerms {
   const onSpline = (time: number) => time > spline.start && time < splineEnd(spline);
   const samples = imu.samples.filter(({ time }) => onSpline(referenceTime(state.calibration, time)));
   const errors = samples.map((sample) => imuErrors(spline, state, sample));
   const channels = range(6).map((k) => errors.map((error) => error[k]));
-  const slowPart = (values: number[]) =>
-    range(Math.floor(values.length / SLOW_WINDOW.length)).map(
-      (run) =>
-        sum(SLOW_WINDOW.map((weight, i) => weight * values[run * SLOW_WINDOW.length + i])) / Math.hypot(...SLOW_WINDOW),
+  const noise = channels.map((values, k) => {
+    const floor = Math.min(
+      imu.ownNoise[k],
+      Math.max(ORDINARY_NOISE[Math.floor(k / 3)], 2 * slowNoise(values, SLOWEST)),
     );
-  const noise = channels.map((values, k) => Math.max(imu.ownNoise[k], robustStd(slowPart(values)) || 0));
+    return Math.max(floor, slowNoise(values, SLOW));
+  });
   return { samples, noise, scatter: channels.map((values, k) => Math.max(noise[k], robustStd(values) || 0)) };
 }
 

@@ -3,6 +3,7 @@ import {
   motionBetween,
   nudgeCalibration,
   Refit,
+  smoothTrack,
   type Calibration,
   type ImuSample,
   type PoseFix,
@@ -20,6 +21,10 @@ const LEAST_TURNS = 6;
 const LEAST_NOISE = 2e-4;
 /** A turn fits when it is missed by less than this many radians. */
 const FITTING = 0.02;
+/** Each turn overlaps so many others. */
+const OVERCOUNT = 4;
+/** In radians: how far a gyro's own errors of scale and alignment can seem to turn it during one motion. */
+const GYRO_ERROR = 0.002;
 const STEPS = 3;
 const PROBE = 1e-5;
 
@@ -42,7 +47,9 @@ export function recheckImu(
 ): Recheck | undefined {
   if (samples.length < 2) return undefined;
   const gyro = gyroTrack(samples.map((sample) => ({ ...sample, rate: subtract(sample.rate, gyroBias) })));
-  const covered = fixes.filter(({ time }) => {
+  const track = smoothTrack(fixes);
+  const sharp = fixes.slice(1, -1).map((fix) => ({ ...fix, pose: track.poseAt(fix.time) }));
+  const covered = sharp.filter(({ time }) => {
     const own = time - calibration.timeOffset;
     return own > gyro.from && own < gyro.to;
   });
@@ -53,7 +60,7 @@ export function recheckImu(
   if (turns.length < LEAST_TURNS) return undefined;
 
   const misses = (trial: Calibration) => turns.flatMap((turn) => miss(gyro, trial, turn));
-  const refit = new Refit(calibration);
+  const refit = new Refit(calibration, OVERCOUNT);
   for (let step = 0; step < STEPS; step++) {
     const residuals = misses(refit.calibration);
     const derivatives = new Matrix(
@@ -68,5 +75,6 @@ export function recheckImu(
       gradient: derivatives.mmul(Matrix.columnVector(residuals)).div(variance).to1DArray(),
     });
   }
-  return refit.outcome(mean(misses(refit.calibration).map((value) => Number(Math.abs(value) < FITTING))));
+  const outcome = refit.outcome(mean(misses(refit.calibration).map((value) => Number(Math.abs(value) < FITTING))));
+  return { ...outcome, stds: outcome.stds.map((std) => Math.hypot(std, GYRO_ERROR)) };
 }

@@ -1,8 +1,11 @@
 import type { Span, Track } from '@rigcal/estimation';
 import { createSpline, range, splineEnd, splinePose, type Spline } from '@rigcal/geometry';
 
-/** Fine enough for a hand's tremor and a drone's jolts. */
-const KNOT_SPACING = 0.05;
+/**
+ * Fine enough for a hand's tremor and a drone's jolts, and out of step with any sensor's rate. Samples that all met
+ * the knots at one phase would pull the clock offset toward the phase at which the spline's own error hides best.
+ */
+const KNOT_SPACING = 0.0473;
 
 export function splineThrough(track: Track, { from, to }: Span, spacing = KNOT_SPACING): Spline {
   const segments = Math.max(1, Math.ceil((to - from) / spacing - 1e-6));
