@@ -35,3 +35,6 @@ export function explainUnobservable(index: number, std: number, { method, limits
       : `${axis} is known only to ±${readable(axis, std)}, beyond the limit of ${readable(axis, limit)}`;
   return `${finding}: ${remedy(axis, method)}.`;
 }
+
+export const UNSEEN =
+  'It sees too little of what the other LiDARs see. Turn the rig through a full circle while recording.';

@@ -9,3 +9,4 @@ export * from './schema';
 export { CONTROL_MARGIN, NEGLIGIBLE_CHANGE } from './thresholds';
 export { controlMargin } from './uncertainty';
 export { reportedCovariance } from './uncertainty';
+export { fitsToo } from './rivals';

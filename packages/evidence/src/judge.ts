@@ -1,9 +1,11 @@
 import { range } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
-import { explainUnobservable } from './advice';
+import { explainUnobservable, UNSEEN } from './advice';
 import { AXES, perAxis, type Axis } from './axes';
 import { contradictions, doubts } from './objections';
+import { rivalry } from './rivals';
 import type { AxisClaim, Evidence, Verdict } from './schema';
+import { SLIVER } from './thresholds';
 import { reportedCovariance, uninformedDirections } from './uncertainty';
 
 export interface Judgement {
@@ -42,9 +44,17 @@ export function judge(evidence: Evidence): Judgement {
   const reasons = missed.map((index) => explainUnobservable(index, stds[index], evidence));
 
   const against = contradictions(evidence);
+  // A poor fit to a sliver of shared view shows only that there was nothing to fit.
+  if (against.length > 0 && (evidence.search?.best.support ?? 1) < SLIVER)
+    return withheld('inconclusive', [UNSEEN], fixed);
   if (against.length > 0) return withheld('fail', against, fixed);
   const unsure = doubts(evidence, stds, estimated);
   if (unsure.length > 0) return withheld('inconclusive', unsure, fixed);
+  if (rivalry(evidence.search, estimated) === 'settled by the guess') {
+    reasons.push(
+      'The surroundings are symmetric, and a very different alignment fits too. This is the one near the guess.',
+    );
+  }
   const unseen = uninformedDirections(covariance, unobservable, evidence);
   // Along these the value is the guess's, which may be a metre or a radian out.
   for (const direction of unseen) covariance.add(Matrix.columnVector(direction).mmul(Matrix.rowVector(direction)));

@@ -1,5 +1,6 @@
 import { AXES, perAxis } from './axes';
-import type { CandidateScore, Evidence } from './schema';
+import { rivalry } from './rivals';
+import type { Evidence } from './schema';
 import * as rules from './thresholds';
 
 const percent = (share: number): string => `${(100 * share).toFixed(0)}%`;
@@ -31,10 +32,6 @@ export function contradictions({ holdout, controls, misfit, search }: Evidence):
   return reasons;
 }
 
-const fitsToo = (rival: CandidateScore, best: CandidateScore): boolean =>
-  rival.support >= rules.RIVAL_SUPPORT * best.support &&
-  rival.conflict <= rules.RIVAL_CONFLICT.times * best.conflict + rules.RIVAL_CONFLICT.plus;
-
 /** Reasons to think that the estimate is not the only one, or not the last. */
 export function doubts(
   { rounds, search, limits }: Evidence,
@@ -49,9 +46,9 @@ export function doubts(
   const reasons = [];
   if (moving.length > 0)
     reasons.push(`The estimate of ${moving.map((axis) => AXES[axis]).join(', ')} was still moving in the last round.`);
-  if (search?.rivals.some((rival) => fitsToo(rival, search.best))) {
+  if (rivalry(search, estimated) === 'open') {
     reasons.push(
-      'Two different alignments fit about equally well. Record where the surroundings are less symmetric, or turn the rig while recording.',
+      'Two different alignments fit about equally well. Give a rough guess, record where the surroundings are less symmetric, or turn the rig while recording.',
     );
   }
   return reasons;

@@ -11,6 +11,7 @@ export const axisClaimSchema = z.object({
 export type AxisClaim = z.infer<typeof axisClaimSchema>;
 
 const axisVector = z.array(z.number()).length(AXES.length);
+const mountVector = z.array(z.number()).length(6);
 const axisMatrix = z.array(z.number()).length(AXES.length ** 2);
 const grouping = z.enum(['time', 'space', 'beam']);
 export type Grouping = z.infer<typeof grouping>;
@@ -24,6 +25,8 @@ const residuals = z.object({
 const candidate = z.object({
   support: z.number().describe("Share of the sampled returns that lie on the reference's surfaces"),
   conflict: z.number().describe('Share of the testable returns that lie where the other sensor sees empty space'),
+  from_best: mountVector.describe('How far its mount lies from the chosen one'),
+  from_guess: mountVector.optional(),
 });
 export type CandidateScore = z.infer<typeof candidate>;
 

@@ -15,8 +15,15 @@ export const LEAST_HELD_OUT_INLIERS = 0.5;
 export const MOST_MISFIT = 3;
 /** The share of returns that may lie where the other sensor sees empty space. */
 export const MOST_CONFLICT = 0.1;
+/** With less than this share of its returns on the other's surfaces, a LiDAR hardly shares a view with it. */
+export const SLIVER = 0.05;
 /** A rival alignment fits too when it has this share of the best one's support, and not clearly more conflict. */
 export const RIVAL_SUPPORT = 0.8;
 export const RIVAL_CONFLICT = { times: 2, plus: 0.005 };
+/** Alignments closer than this, in metres and radians, are one answer. */
+export const DISTINCT = { translation: 0.15, rotation: 0.03 };
+/** A guess speaks for an alignment this near, and against one this many times farther. */
+export const NEAR_GUESS = { translation: 0.4, rotation: 0.35 };
+export const FAR_FROM_GUESS = 2.5;
 /** Two routes to one answer may differ by this many stds. The rest of their gap is added to the std. */
 export const CROSS_CHECK_STDS = 3;

@@ -1,8 +1,8 @@
 import type { Compute } from '@rigcal/compute';
 import { calibrationError, motionBetween, thinReturns, timesWithin } from '@rigcal/estimation';
 import type { Calibration, LidarData, Returns, Track } from '@rigcal/estimation';
-import type { CandidateScore, Evidence } from '@rigcal/evidence';
-import { logRotation, norm, scramble, vec3At, type Pose } from '@rigcal/geometry';
+import { fitsToo, type CandidateScore, type Evidence } from '@rigcal/evidence';
+import { leastBy, logRotation, norm, poseError, scramble, vec3At, type Pose } from '@rigcal/geometry';
 import { descend, type Descent } from './descend';
 import { FreeSpace } from './free-space';
 import { handEyeMounts } from './hand-eye';
@@ -38,6 +38,7 @@ interface Pair {
   /** An instant in the middle of the sensor's data, on its clock. */
   readonly time: number;
   readonly timeOffset: number;
+  readonly hinted?: Pose;
 }
 
 function views(
@@ -112,14 +113,28 @@ async function race(
 async function choose(compute: Compute, pair: Pair, finalists: readonly Descent[]): Promise<Start | undefined> {
   if (!(finalists[0]?.sums.inliers > 0)) return undefined;
   const [reference, sensor] = (await views(compute, pair, VIEW.instant)).map((view) => new FreeSpace(view));
-  const merit = ({ support, conflict }: CandidateScore) => support * (1 - CONFLICT_WEIGHT * conflict);
-  const [best, ...rivals] = finalists
+  const { hinted } = pair;
+  const ranked = finalists
     .map(({ calibration, sums }) => ({
       calibration,
-      score: { support: sums.support / sums.count, conflict: reference.conflictWith(sensor, calibration.mount) },
+      support: sums.support / sums.count,
+      conflict: reference.conflictWith(sensor, calibration.mount),
     }))
-    .sort((a, b) => merit(b.score) - merit(a.score));
-  return { calibration: best.calibration, search: { best: best.score, rivals: rivals.map(({ score }) => score) } };
+    .sort((a, b) => b.support * (1 - CONFLICT_WEIGHT * b.conflict) - a.support * (1 - CONFLICT_WEIGHT * a.conflict));
+  const fromGuess = ({ mount }: Calibration) => hinted && poseError(mount, hinted);
+  const best = leastBy(
+    ranked.filter((each) => fitsToo(each, ranked[0])),
+    ({ calibration }) => Math.hypot(...(fromGuess(calibration) ?? [])),
+  );
+  const scoreOf = ({ calibration, ...fitness }: (typeof ranked)[number]): CandidateScore => ({
+    ...fitness,
+    from_best: poseError(calibration.mount, best.calibration.mount),
+    from_guess: fromGuess(calibration),
+  });
+  return {
+    calibration: best.calibration,
+    search: { best: scoreOf(best), rivals: ranked.filter((each) => each !== best).map(scoreOf) },
+  };
 }
 
 const turnsEnough = (track: Track): boolean =>
@@ -136,7 +151,7 @@ export async function findStart(
   hinted?: Pose,
 ): Promise<Start | undefined> {
   const time = (lidar.track.from + lidar.track.to) / 2;
-  const pair = { reference, lidar, time, timeOffset };
+  const pair = { reference, lidar, time, timeOffset, hinted };
   const known = [
     ...(hinted ? [hinted] : []),
     ...(reference.still ? [] : handEyeMounts(reference.track, lidar.track, timeOffset)),

@@ -20,7 +20,7 @@ import {
   timeBlock,
 } from '@rigcal/estimation';
 import type { Anchor, Calibration, Returns, Span } from '@rigcal/estimation';
-import { AXES, type Block, type Evidence, type Fit, type Grouping, type Score } from '@rigcal/evidence';
+import { AXES, type Evidence, type Fit, type Grouping, type Score } from '@rigcal/evidence';
 import { clamp, compose, invertDefinite, range, solveVector, transform, vec3At, type Pose } from '@rigcal/geometry';
 import { blockOf, gateFor, unitVariance } from './descend';
 import type { ReferenceMap } from './reference-map';
@@ -102,17 +102,16 @@ export class MapFit implements Disposable {
   private match(
     runs: readonly { first: number; count: number }[],
     calibrations: readonly Calibration[],
-    cutoff = this.cutoff,
   ): Promise<MatchSums[]> {
     const { fine, path } = this.reference;
     const trials = calibrations.flatMap((calibration) =>
       runs.map(({ first, count }) => ({ ...calibration, first, count })),
     );
-    return this.compute.matchMounts(fine, this.cloud, path, trials, gateFor(fine, cutoff));
+    return this.compute.matchMounts(fine, this.cloud, path, trials, gateFor(fine, this.cutoff));
   }
 
   /** Cells are sorted so that each block of the primary grouping is one run. */
-  private primaryRuns(blocks: readonly number[] = range(BLOCKS[this.primary])): { first: number; count: number }[] {
+  private primaryRuns(blocks: readonly number[]): { first: number; count: number }[] {
     return blocks.map((block) => {
       const cells = this.cells.filter((cell) => cell.blocks[this.primary] === block);
       return { first: cells[0]?.first ?? 0, count: cells.reduce((total, { count }) => total + count, 0) };
@@ -141,31 +140,17 @@ export class MapFit implements Disposable {
     }
   }
 
-  /** Each block of time, with a cutoff wide enough to keep the returns of a knocked sensor, and its share of close inliers. */
-  async overTime(): Promise<{ blocks: Block[]; inlierShares: number[] }> {
-    const [wide, close] = await Promise.all(
-      [2 * this.reference.voxel, this.cutoff].map((cutoff) =>
-        this.match(this.primaryRuns(), [this.calibration], cutoff),
-      ),
-    );
-    const variance = unitVariance(wide.reduce(addSums));
-    return {
-      blocks: wide.map((sums) => blockOf(sums, variance)),
-      inlierShares: close.map(({ inliers, matched }) => inliers / Math.max(matched, 1)),
-    };
-  }
-
-  async examine(): Promise<Fit & { total: MatchSums }> {
+  async examine(): Promise<Fit & { total: MatchSums; inlierShares: number[] }> {
     const byCell = await this.match(this.cells, [this.calibration]);
     const total = byCell.reduce(addSums);
     const variance = unitVariance(total);
     const [nothing] = await this.match([{ first: 0, count: 0 }], [this.calibration]);
-    const blocksOver = (over: Grouping) =>
+    const sumsOver = (over: Grouping) =>
       range(BLOCKS[over]).map((block) =>
-        blockOf(byCell.filter((_, cell) => this.cells[cell].blocks[over] === block).reduce(addSums, nothing), variance),
+        byCell.filter((_, cell) => this.cells[cell].blocks[over] === block).reduce(addSums, nothing),
       );
     const groupings = (this.reference.still ? (['space', 'beam'] as const) : (['time', 'space', 'beam'] as const)).map(
-      (over) => ({ over, blocks: blocksOver(over) }),
+      (over) => ({ over, blocks: sumsOver(over).map((sums) => blockOf(sums, variance)) }),
     );
     // A return beyond the map scores as the typical one on it, or sliding over the map's edge would pass for evidence.
     const typical = total.support / Math.max(total.matched, 1);
@@ -187,6 +172,7 @@ export class MapFit implements Disposable {
       groupings,
       score,
       total,
+      inlierShares: sumsOver(this.primary).map(({ inliers, matched }) => inliers / Math.max(matched, 1)),
     };
   }
 

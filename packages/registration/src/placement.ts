@@ -1,12 +1,12 @@
 import { calibrationError, conclude, lidarWithin, noEstimate, presumedOffset, searchClock } from '@rigcal/estimation';
 import type { Estimate, Finding, LidarData } from '@rigcal/estimation';
-import { AXES, reportedCovariance, type Evidence } from '@rigcal/evidence';
+import { AXES, reportedCovariance, UNSEEN, type Evidence } from '@rigcal/evidence';
 import type { Refinement } from '@rigcal/spline';
 import type { ReferenceMap } from './reference-map';
 import type { Obstacle, Registration } from './register-lidar';
 
 const OBSTACLES: Record<Obstacle, string> = {
-  unseen: 'It sees too little of what the other LiDARs see. Turn the rig through a full circle while recording.',
+  unseen: UNSEEN,
   loose: 'Its mount did not hold still to the end of the recording. Fasten it and record again.',
 };
 
@@ -51,8 +51,8 @@ export class Placement {
     return this.judged(this.outcome);
   }
 
-  get unseen(): boolean {
-    return this.outcome === 'unseen';
+  get loose(): boolean {
+    return this.outcome === 'loose';
   }
 
   get sound(): boolean {
@@ -73,7 +73,14 @@ export class Placement {
   offer(outcome: Finding | Obstacle, chained_through?: string): void {
     const labelled =
       typeof outcome === 'string' ? outcome : { ...outcome, evidence: { ...outcome.evidence, chained_through } };
-    if (this.unseen || estimatedAxes(this.judged(labelled)) > estimatedAxes(this.estimate)) this.outcome = labelled;
+    if (process.env.RIGCAL_DEBUG && typeof labelled !== 'string')
+      console.error(
+        'dbg offer',
+        labelled.evidence.method,
+        JSON.stringify([this.judged(labelled).reasons, labelled.evidence.misfit, labelled.calibration]),
+      );
+    if (this.outcome === 'unseen' || estimatedAxes(this.judged(labelled)) > estimatedAxes(this.estimate))
+      this.outcome = labelled;
   }
 
   /** Records how far its place in another LiDAR's map lies from this one, if that map could place it too. */

@@ -51,9 +51,10 @@ export async function registerLidar(
     hint,
   });
   await fit.converge();
+  const examined = await fit.examine();
+  if (examined.total.inliers < LEAST_INLIERS) return 'unseen';
 
-  const history = host.map.still ? undefined : await fit.overTime();
-  const knock = history && findMove(history.blocks, history.inlierShares);
+  const knock = host.map.still ? undefined : findMove(examined.groupings[0].blocks, examined.inlierShares);
   if (knock !== undefined) {
     const after = { from: afterBlock(knock, lidar.track), to: lidar.track.to };
     if (after.to - after.from < LEAST_SPAN) return 'loose';
@@ -61,8 +62,6 @@ export async function registerLidar(
     return typeof since === 'string' ? 'loose' : { movedAt: after.from, ...since };
   }
 
-  const examined = await fit.examine();
-  if (examined.total.inliers < LEAST_INLIERS) return 'unseen';
   const evidence: Evidence = {
     method,
     limits,

@@ -55,7 +55,7 @@ export async function registerRig(
     });
     refinements.forEach((refinement, index) => sound[index].refine(refinement));
   }
-  for (const lidar of placements.filter((each) => each.unseen && !host.map.still)) {
+  for (const lidar of placements.filter((each) => !each.sound && !each.loose && !host.map.still)) {
     lidar.offer(await fitMotion(reference.track, lidar.data.track, lidar.registration));
   }
   return placements.map(({ estimate }) => estimate);
