@@ -11,3 +11,4 @@ export type * from './imu-sample';
 export * from './choose-span';
 export * from './recheck';
 export * from './smooth-track';
+export * from './group-by-key';

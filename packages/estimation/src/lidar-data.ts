@@ -1,5 +1,5 @@
 import { compose, invert, norm, quantile, logRotation, type Pose } from '@rigcal/geometry';
-import { filterReturns, type Returns } from './returns';
+import { returnsWithin, type Returns } from './returns';
 import { timesWithin, type Span, type Track } from './track';
 
 /** A pose from odometry, with the standard deviation of each of its six axes. */
@@ -39,7 +39,7 @@ export function lidarWithin({ returns, track, fixes }: LidarData, span: Span): L
   const [from, to] = [Math.max(span.from, track.from), Math.min(span.to, track.to)];
   const holds = (time: number) => time >= span.from && time <= span.to;
   return {
-    returns: filterReturns(returns, (index) => holds(returns.points[4 * index + 3])),
+    returns: returnsWithin(returns, span),
     track: { ...track, from, to },
     fixes: fixes.filter(({ time }) => holds(time)),
   };

@@ -1,4 +1,8 @@
-import { quantile, scramble } from '@rigcal/geometry';
+import { scramble } from '@rigcal/geometry';
+import type { Span } from './track';
+
+const RANGE_SAMPLES = 300;
+const CANDIDATES_PER_SAMPLE = 3;
 
 /** LiDAR returns in the sensor's frame. */
 export interface Returns {
@@ -24,67 +28,65 @@ export function filterReturns(returns: Returns, keep: (index: number) => boolean
   return count === indices.length ? returns : pickReturns(returns, indices.subarray(0, count));
 }
 
-/** At most `most` returns, one from each of so many equal runs. */
-export function thinReturns(returns: Returns, most: number): Returns {
-  const run = returns.beams.length / most;
-  if (run <= 1) return returns;
-  const edge = (index: number) => Math.floor(index * run);
-  return pickReturns(
-    returns,
-    new Uint32Array(most).map(
-      (_, index) => edge(index) + Math.floor(scramble(index) * (edge(index + 1) - edge(index))),
-    ),
-  );
+export function returnsWithin(returns: Returns, { from, to }: Span): Returns {
+  const { points } = returns;
+  const indices = new Uint32Array(returns.beams.length);
+  let count = 0;
+  for (let index = 0; index < indices.length; index++) {
+    if (points[4 * index + 3] >= from && points[4 * index + 3] <= to) indices[count++] = index;
+  }
+  return count === indices.length ? returns : pickReturns(returns, indices.subarray(0, count));
 }
 
-const squaredRange = (points: Float32Array, index: number): number =>
-  points[4 * index] ** 2 + points[4 * index + 1] ** 2 + points[4 * index + 2] ** 2;
+/** One index from each of `runs` equal runs of `length`, placed at random so that it aliases with no beam or column. */
+function spreadIndices(length: number, runs: number, seed: number): Uint32Array {
+  const indices = new Uint32Array(Math.min(runs, length));
+  const run = length / indices.length;
+  for (let index = 0, first = 0; index < indices.length; index++) {
+    const end = Math.min(length, Math.floor((index + 1) * run + 1e-6));
+    indices[index] = first + Math.floor(scramble(seed + index) * (end - first));
+    first = end;
+  }
+  return indices;
+}
+
+export const thinReturns = (returns: Returns, most: number): Returns =>
+  returns.beams.length <= most ? returns : pickReturns(returns, spreadIndices(returns.beams.length, most, 0));
+
+function squaredRanges({ points }: Returns, indices: Uint32Array): Float32Array {
+  const squares = new Float32Array(indices.length);
+  for (let index = 0; index < indices.length; index++) {
+    const at = 4 * indices[index];
+    squares[index] = points[at] * points[at] + points[at + 1] * points[at + 1] + points[at + 2] * points[at + 2];
+  }
+  return squares;
+}
 
 /** The distance within which a share of the returns lie. */
-export function rangeQuantile(returns: Returns, share: number): number {
-  const { points, beams } = thinReturns(returns, 500);
-  return Math.sqrt(
-    quantile(
-      Array.from(beams, (_, index) => squaredRange(points, index)),
-      share,
-    ),
+export const rangeQuantile = (returns: Returns, share: number): number =>
+  Math.sqrt(
+    squaredRanges(returns, spreadIndices(returns.beams.length, RANGE_SAMPLES, 0)).sort()[
+      Math.floor(share * Math.min(RANGE_SAMPLES, returns.beams.length))
+    ],
   );
-}
 
 /**
  * About `wanted` returns, favouring distant ones so that surfaces are covered evenly. A voxel filter would do that
  * too, but it keeps too many of the noisy returns that stray across a voxel's face, which shifts a level floor.
  */
 export function sampleSurfaces(returns: Returns, wanted: number, seed: number): Returns {
-  const { points, beams } = returns;
-  if (beams.length <= wanted) return returns;
+  if (returns.beams.length <= wanted) return returns;
   const knee = rangeQuantile(returns, 0.8) ** 2;
-  const appeal = (index: number) => {
-    const squared = squaredRange(points, index);
-    return squared / (squared + knee);
-  };
+  const offset = Math.floor(scramble(seed) * 2 ** 29);
+  const candidates = spreadIndices(returns.beams.length, CANDIDATES_PER_SAMPLE * wanted, offset);
+  const appeals = squaredRanges(returns, candidates);
   let total = 0;
-  for (let index = 0; index < beams.length; index++) total += appeal(index);
-  const offset = Math.floor(scramble(seed) * 2 ** 30);
-  return filterReturns(returns, (index) => scramble(offset + index) * total < wanted * appeal(index));
-}
-
-export interface Grouped {
-  /** The items' indices, group after group, each group in its original order. */
-  readonly order: Uint32Array;
-  /** Where each group starts in `order`, and their total at the end. */
-  readonly starts: Uint32Array;
-}
-
-/** A counting sort. Items with a negative key are left out. */
-export function groupByKey(keys: Int32Array, groups: number): Grouped {
-  const starts = new Uint32Array(groups + 1);
-  for (let index = 0; index < keys.length; index++) if (keys[index] >= 0) starts[keys[index] + 1]++;
-  for (let group = 0; group < groups; group++) starts[group + 1] += starts[group];
-  const next = starts.slice();
-  const order = new Uint32Array(starts[groups]);
-  for (let index = 0; index < keys.length; index++) if (keys[index] >= 0) order[next[keys[index]]++] = index;
-  return { order, starts };
+  for (let index = 0; index < appeals.length; index++) total += appeals[index] /= appeals[index] + knee;
+  let count = 0;
+  for (let index = 0; index < appeals.length; index++) {
+    if (scramble(offset - 1 - index) * total < wanted * appeals[index]) candidates[count++] = candidates[index];
+  }
+  return pickReturns(returns, candidates.subarray(0, count));
 }
 
 /** The same returns as of one instant. */

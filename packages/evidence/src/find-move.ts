@@ -30,14 +30,13 @@ function stepInMount(blocks: readonly Block[]): number | undefined {
   const { first, gain, move } = leastBy(splits, (split) => -split.gain);
   const scatter = (sum(blocks.map((block) => mountFit([block]).gain)) - gain) / (6 * (blocks.length - 2));
   const contrast = (gain - mountFit(blocks).gain) / 6 / Math.max(scatter, 1);
-  if (process.env.RIGCAL_DEBUG)
-    console.error(
-      'dbg move',
-      first,
-      contrast.toFixed(1),
-      scatter.toFixed(1),
-      move.map((v) => (1e3 * v).toFixed(1)).join(' '),
-    );
+  console.error(
+    'dbg move',
+    first,
+    contrast.toFixed(1),
+    scatter.toFixed(1),
+    move.map((v) => (1e3 * v).toFixed(1)).join(' '),
+  );
   return contrast > LEAST_CONTRAST && move.some((value, i) => Math.abs(value) > LEAST_MOVE[i]) ? first : undefined;
 }
 
@@ -52,7 +51,6 @@ function stepInAgreement(shares: readonly number[]): number | undefined {
     };
   });
   const { first, means } = leastBy(splits, ({ scatter }) => scatter);
-  if (process.env.RIGCAL_DEBUG) console.error('dbg agree', shares.map((v) => v.toFixed(2)).join(' '));
   return Math.min(...means) < LOST_AGREEMENT * Math.max(...means) ? first : undefined;
 }
 

@@ -3,7 +3,7 @@ import { interpolate, range, sum } from '@rigcal/geometry';
 import { fromPoseMessage, secondsBetween, toNanoseconds, type Odometry, type Path, type Scan } from '@rigcal/messages';
 
 /** More returns than this add time and no accuracy. */
-const RETURNS_PER_SCAN = 5000;
+const RETURNS_PER_SCAN = 3000;
 const BYTES_PER_RETURN = 18;
 
 /** Both calibration nodes sample a scan alike, so in one process they share the work and the memory. */

@@ -26,7 +26,7 @@ import { Matrix } from 'ml-matrix';
 import { MapFit } from './map-fit';
 import { buildReferenceMap, type ReferenceMap } from './reference-map';
 
-const SELF_FIT_RETURNS = 50_000;
+const SELF_FIT_RETURNS = 30_000;
 
 /**
  * A LiDAR whose map others are placed in. It has the reference's axes and clock, so that evidence gathered against

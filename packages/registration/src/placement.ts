@@ -73,12 +73,6 @@ export class Placement {
   offer(outcome: Finding | Obstacle, chained_through?: string): void {
     const labelled =
       typeof outcome === 'string' ? outcome : { ...outcome, evidence: { ...outcome.evidence, chained_through } };
-    if (process.env.RIGCAL_DEBUG && typeof labelled !== 'string')
-      console.error(
-        'dbg offer',
-        labelled.evidence.method,
-        JSON.stringify([this.judged(labelled).reasons, labelled.evidence.misfit, labelled.calibration]),
-      );
     if (this.outcome === 'unseen' || estimatedAxes(this.judged(labelled)) > estimatedAxes(this.estimate))
       this.outcome = labelled;
   }

@@ -5,7 +5,7 @@ import { clamp, IDENTITY, ZERO } from '@rigcal/geometry';
 const VOXELS_TO_RANGE = 40;
 const COARSE_FACTOR = 2.5;
 const SEARCH_VOXELS = 4;
-const MOST_MAP_RETURNS = 1_500_000;
+const MOST_MAP_RETURNS = 600_000;
 /** Blending poses this far apart errs by under 0.001° on a hand-held rig. */
 const PATH_STEP = 0.005;
 

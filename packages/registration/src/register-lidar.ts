@@ -6,7 +6,7 @@ import { findStart } from './find-start';
 import { inheritedCovariance, reorigin, type Host } from './host';
 import { MapFit } from './map-fit';
 
-const FIT_RETURNS = 100_000;
+const FIT_RETURNS = 50_000;
 const LEAST_INLIERS = 200;
 /** A knock must leave this many seconds to calibrate from. */
 const LEAST_SPAN = 2;

@@ -1,5 +1,5 @@
 import { samplePath, type Compute } from '@rigcal/compute';
-import { filterReturns, motionBetween, thinReturns, type Returns, type Track } from '@rigcal/estimation';
+import { returnsWithin, motionBetween, thinReturns, type Returns, type Track } from '@rigcal/estimation';
 
 const PATH_STEP = 0.02;
 
@@ -12,7 +12,7 @@ export async function viewAround(
   most: number,
 ): Promise<Float32Array> {
   const [from, to] = [Math.max(time - halfSpan, track.from - 0.1), Math.min(time + halfSpan, track.to + 0.1)];
-  const near = filterReturns(returns, (index) => Math.abs(returns.points[4 * index + 3] - time) <= halfSpan);
+  const near = returnsWithin(returns, { from: time - halfSpan, to: time + halfSpan });
   using uploaded = compute.upload(thinReturns(near, most).points);
   using placed = compute.deskew(
     uploaded,

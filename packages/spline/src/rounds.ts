@@ -80,17 +80,6 @@ export async function converge(
       planeNoise: surfaces.sightings.map(({ noise }) => noise),
       problem: { ...problem, surfaces: undefined },
     });
-    if (process.env.RIGCAL_DEBUG)
-      console.error(
-        'round',
-        performance.now().toFixed(0),
-        surfaces.planes.length,
-        surfaces.sightings
-          .map((s, i) => `${s.noise.toFixed(4)} ${s.planeOf.length}/${clouds[i].beams.length}`)
-          .join(' '),
-        changes.map((c) => c.map((v) => (v * 1e3).toFixed(2)).join(' ')).join(' | '),
-        problem.imus[0]?.noise.map((n) => n.toPrecision(2)).join(' '),
-      );
     const solver = JointSolver.of(minimum.system, 0);
     if (rounds.length === MOST_ROUNDS || hasSettled(minimum, solver, rounds, limits)) {
       return { ...minimum, rounds, problem, surfaces, solver, [Symbol.dispose]: () => surfaces[Symbol.dispose]() };
