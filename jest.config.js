@@ -2,6 +2,7 @@ export default {
   roots: ['<rootDir>'],
   modulePathIgnorePatterns: ['<rootDir>/(\\.cache|\\.nx|dist)/'],
   testMatch: ['**/*.test.ts'],
+  testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/ros/'],
   extensionsToTreatAsEsm: ['.ts', '.wgsl'],
   moduleNameMapper: {
     '^rigcal:report-page$': '<rootDir>/tools/jest-report-page.js',

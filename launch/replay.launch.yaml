@@ -16,6 +16,7 @@ launch:
       exec: spline_calibration
       name: spline_calibration
       namespace: rigcal
+      output: screen
       param: &estimator_parameters
         - from: $(var params)
         - { name: backend, value: $(var backend), type: str }
@@ -28,6 +29,7 @@ launch:
       exec: map_registration
       name: map_registration
       namespace: rigcal
+      output: screen
       param: *estimator_parameters
 
   - node:
@@ -35,6 +37,7 @@ launch:
       exec: calibration_monitor
       name: calibration_monitor
       namespace: rigcal
+      output: screen
       param:
         - from: $(var params)
         - { name: out, value: $(var out), type: str }

@@ -8,6 +8,8 @@ const [outdir = 'dist', ...further] = process.argv.slice(2);
 await build({
   entryPoints: {
     cli: 'apps/cli/src/main.ts',
+    'spline-solver': 'apps/spline-calibration/src/solver.ts',
+    'map-solver': 'apps/map-registration/src/solver.ts',
     index: 'apps/cli/src/index.ts',
     ...Object.fromEntries(further.map((path) => [parse(path).name, path])),
   },

@@ -6,10 +6,16 @@ import { defer, finalize } from 'rxjs';
 import { z } from 'zod';
 import { explainNoLidar } from './no-lidar';
 import { Playback } from './playback';
+import { ReplayClock } from './replay-clock';
 import { selectionSchema } from './selection';
 
 const parameters = selectionSchema.extend({
   bag: z.string().describe('A bag, one of its files, a folder of cloud files or a KITTI drive'),
+  rate: z
+    .number()
+    .positive()
+    .optional()
+    .describe('Times real time, with /clock; if absent, as fast as the nodes take it'),
 });
 
 /** Few enough that they leave room for the other events among those that are latched. */
@@ -21,7 +27,7 @@ async function* play(
   context: NodeContext<z.output<typeof parameters>>,
   stopped: AbortSignal,
 ): AsyncGenerator<Publication> {
-  const { bag: path, ...settings } = context.parameters;
+  const { bag: path, rate, ...settings } = context.parameters;
   const recording = await openRecording(path);
   try {
     const playback = new Playback(recording, settings, path);
@@ -36,8 +42,10 @@ async function* play(
 
     const counts = Object.fromEntries(topics.map(({ name }) => [name, 0]));
 
+    const clock = rate === undefined ? undefined : new ReplayClock(rate);
     let step = 0;
-    for await (const { topic, message, fraction } of playback.messages()) {
+    for await (const { topic, message, received, fraction } of playback.messages()) {
+      if (clock && !topic.latched) yield* await clock.reach(received);
       await context.ready();
       counts[topic.name]++;
       yield { topic, message };

@@ -1,15 +1,14 @@
 import { hint } from '@rigcal/graph';
 import { addSeconds, InputError, secondsBetween } from '@rigcal/messages';
+import { absolutePattern, matchesPattern, patternsSchema } from '@rigcal/protocol';
 import type { RecordedTopic, Recording } from '@rigcal/recording';
 import { z } from 'zod';
-
-const patterns = z.union([z.array(z.string()), z.string().transform((text) => text.split(','))]).default([]);
 
 export const selectionSchema = z.strictObject({
   start: z.number().nonnegative().default(0).describe('Seconds to skip at the start of the recording'),
   duration: z.number().positive().optional().describe('Seconds to play; all that remains if absent'),
-  include: patterns.describe('The only sensor topics to play. * stands for any text'),
-  exclude: patterns.describe('Topics to leave out. * stands for any text'),
+  include: patternsSchema.describe('The only sensor topics to play. * stands for any text'),
+  exclude: patternsSchema.describe('Topics to leave out. * stands for any text'),
 });
 export type Choice = z.output<typeof selectionSchema>;
 
@@ -21,11 +20,9 @@ const isOwn = (topic: string): boolean => topic.startsWith('/rigcal/');
 function matcher(patterns: readonly string[], recording: Recording, path: string): (topic: string) => boolean {
   const names = recording.topics.map(({ name }) => name);
   const matched = patterns.flatMap((pattern) => {
-    const absolute = pattern.trim().replace(/^(?![/*])/, '/');
-    const parts = absolute.split(/\*+/).map((part) => part.replace(/\W/g, '\\$&'));
-    const expression = new RegExp(`^${parts.join('.*')}$`);
-    const found = names.filter((name) => expression.test(name));
-    if (found.length === 0) throw new InputError(`${path}: no topic matches ${pattern}; ${hint(absolute, names)}`);
+    const found = names.filter((name) => matchesPattern(pattern, name));
+    if (found.length === 0)
+      throw new InputError(`${path}: no topic matches ${pattern}; ${hint(absolutePattern(pattern), names)}`);
     return found;
   });
   return (topic) => matched.includes(topic);

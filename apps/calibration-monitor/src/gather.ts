@@ -23,6 +23,14 @@ export function gather(state: Gathered, arrival: Arrival): Gathered {
   return { ...state, [arrival.event]: arrival };
 }
 
+export const recordedOf = ({
+  sensors,
+  tf_static = [],
+}: EventOf<'rig' | 'ingestion_ended'>): ResultParts['recorded'] => ({
+  sources: sensors.map(({ name, topic, frame_id = name }) => ({ frame: name, topic, frame_id })),
+  tf_static,
+});
+
 /** A node's closing event follows its notices on the same topic, so with all five in hand no notice is missing. */
 export function completeParts(state: Gathered): ResultParts | undefined {
   const { bag_ended: bag, ingestion_ended: rig, estimates, work, notices } = state;
@@ -32,10 +40,7 @@ export function completeParts(state: Gathered): ResultParts | undefined {
   return {
     reference: rig.reference,
     sensors,
-    recorded: {
-      sources: rig.sensors.map(({ name, topic, frame_id = name }) => ({ frame: name, topic, frame_id })),
-      tf_static: rig.tf_static ?? [],
-    },
+    recorded: recordedOf(rig),
     inputs: bag.inputs,
     work: [
       { node: 'bag_player', settings: bag.settings ?? {}, counters: bag.counts },

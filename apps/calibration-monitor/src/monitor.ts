@@ -1,14 +1,11 @@
 import { defineNode, publication } from '@rigcal/graph';
 import { InputError } from '@rigcal/messages';
-import { eventsOf, topics, viewsOf, type EventOf } from '@rigcal/protocol';
-import { assembleResult, prepareOutput, sensorResultSchema, serializeResult, writeResult } from '@rigcal/report';
+import { estimatesOf, eventsOf, topics, viewsOf, type EventOf } from '@rigcal/protocol';
+import { assembleResult, prepareOutput, serializeResult, writeResult } from '@rigcal/report';
 import { defer, EMPTY, filter, ignoreElements, map, merge, scan, take, tap, withLatestFrom } from 'rxjs';
-import { z } from 'zod';
 import { completeParts, gather, NOTHING_YET } from './gather';
-
-const parameters = z.strictObject({
-  out: z.string().optional().describe('Folder to save the result in'),
-});
+import { monitorLive } from './live/monitor-live';
+import { parameters } from './parameters';
 
 /** The player's list tells at once; ingestion may leave out more. */
 function requireSecondSensor(event: EventOf<'bag_opened' | 'ingestion_ended'>): void {
@@ -25,17 +22,15 @@ export const calibrationMonitor = defineNode({
   executable: 'calibration_monitor',
   parameters,
   run(context) {
-    const { out } = context.parameters;
+    const { out, live } = context.parameters;
+    if (live) return monitorLive(context);
     const checks = merge(
       eventsOf(context, 'bag_opened', 'ingestion_ended').pipe(tap(requireSecondSensor)),
       out === undefined ? EMPTY : defer(() => prepareOutput(out)),
     ).pipe(ignoreElements());
     const events = eventsOf(context, 'bag_ended', 'ingestion_ended', 'work_done', 'notice');
-    const estimates = context
-      .subscribeAll(topics.estimate.type, (topic) => topics.estimate.tokenIn(topic) !== undefined)
-      .pipe(map(({ message }) => sensorResultSchema.parse(JSON.parse(message.data))));
 
-    return merge(checks, events, estimates).pipe(
+    return merge(checks, events, estimatesOf(context)).pipe(
       scan(gather, NOTHING_YET),
       map(completeParts),
       filter((parts) => parts !== undefined),

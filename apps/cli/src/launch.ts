@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadLaunchFile, startGraph, type GraphOptions, type TopicReader } from '@rigcal/graph';
+import { loadLaunchFile, RosTransport, startGraph, within } from '@rigcal/graph';
+import type { Graph, GraphOptions, NodeInstance, Publication, Reply, TopicReader, Transport } from '@rigcal/graph';
+import { causeOf } from '@rigcal/messages';
 import { PACKAGE_DIRECTORY } from '@rigcal/report';
-import { parseEvent, topics, type RigEvent } from '@rigcal/protocol';
-import { map, merge, type Observable } from 'rxjs';
+import { healthOf, notice, parseEvent, topics, type Heard, type RigEvent } from '@rigcal/protocol';
+import { map, merge, mergeAll, type Observable } from 'rxjs';
 import { NODES } from './nodes';
 import type { BagOptions, CalibrationOptions } from './options';
 
@@ -13,19 +16,53 @@ export interface Launched extends TopicReader {
   /** The namespace of the first node: /rigcal in the shipped launch files. */
   readonly namespace: string;
   readonly events: Observable<RigEvent>;
+  /** What live nodes report on /diagnostics: rates, drops, coaching and alarms. */
+  readonly health: Observable<Heard>;
+  /** Calls one of a live monitor's services. */
+  call(service: 'solve' | 'save' | 'reset'): Promise<Reply>;
   /** Resolves when every node has completed; rejects when one fails. Either way all Observables complete. */
   readonly finished: Promise<void>;
 }
 
 export type RunOptions = Pick<GraphOptions, 'signal' | 'transport'>;
 
-/** Runs a ROS 2 YAML launch file in this process. */
+export const isLive = ({ parameters }: NodeInstance): boolean => parameters.live === true;
+
+/** `file` is a path, or the name of a shipped launch file. */
+export const loadNodes = (file: string, args: Readonly<Record<string, string>>): NodeInstance[] =>
+  loadLaunchFile([file, join(LAUNCH_DIRECTORY, file)].find(existsSync) ?? file, {
+    arguments: args,
+    definitions: NODES,
+    packageDirectory: PACKAGE_DIRECTORY,
+  });
+
+/** Joins the ROS 2 graph, with buffers that hold full-size clouds unless Cyclone DDS is configured already. */
+export function openRos(rosArguments?: readonly string[]): Promise<Transport & Disposable> {
+  process.env.CYCLONEDDS_URI ??= join(PACKAGE_DIRECTORY, 'config', 'cyclonedds.xml');
+  return RosTransport.open(rosArguments);
+}
+
+export const onRespawn = ({ name, respawnDelay }: NodeInstance, error: unknown): Publication =>
+  notice('warning', `${name} failed, and starts again in ${respawnDelay} s: ${causeOf(error)}`);
+
+export const startNodes = (nodes: readonly NodeInstance[], { signal, transport }: RunOptions): Graph =>
+  startGraph(nodes, { signal, transport, onRespawn });
+
+/** Runs a ROS 2 YAML launch file in this process. A live one needs `transport: await openRos()` to hear the drivers. */
 export function launch(file: string, args: Readonly<Record<string, string>>, options: RunOptions = {}): Launched {
-  const nodes = loadLaunchFile(file, { arguments: args, definitions: NODES, packageDirectory: PACKAGE_DIRECTORY });
-  const { finished, observe } = startGraph(nodes, options);
+  const nodes = loadNodes(file, args);
+  const { finished, observe, call } = startNodes(nodes, options);
   const namespaces = [...new Set(nodes.map((node) => node.namespace))];
-  const events = merge(...namespaces.map((name) => observe(name).subscribe(topics.events))).pipe(map(parseEvent));
-  return { ...observe(namespaces[0]), namespace: namespaces[0], events, finished };
+  const [namespace] = namespaces;
+  const reader = observe(namespace);
+  return {
+    ...reader,
+    namespace,
+    events: merge(...namespaces.map((name) => observe(name).subscribe(topics.events))).pipe(map(parseEvent)),
+    health: healthOf(reader).pipe(mergeAll()),
+    call: (service) => call(within(namespace, service)),
+    finished,
+  };
 }
 
 export interface ReplayOptions extends BagOptions, CalibrationOptions, RunOptions {

@@ -5,7 +5,7 @@ import type { Calibrated } from './finish';
 import { launchOnBag, type Launched, type ReplayOptions } from './launch';
 import { withProgress } from './progress';
 
-export interface Replay extends Omit<Launched, 'finished'> {
+export interface Replay extends Omit<Launched, 'finished' | 'health' | 'call'> {
   /** Resolves once the whole recording is solved. Bad input rejects it with an InputError. */
   readonly result: Promise<Result>;
   /** What each LiDAR saw at one instant, for the report. */

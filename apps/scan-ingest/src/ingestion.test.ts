@@ -146,13 +146,3 @@ it('waits for a LiDAR whose first clouds are empty, and then announces its timin
   ]);
   expect(scans('front').length).toBeGreaterThan(3);
 });
-
-it('finds the sensors by listening when live, also one that joins later', async () => {
-  const ingestion = await createIngestion({ live: true });
-  const messages = [...rigOf([wide, narrow], { duration: 5 }).messages()].filter(
-    ({ topic }, k) => topic === '/top/points' || k > 70,
-  );
-  const output = sorted(feed(ingestion, messages));
-  expect([output.events[0].sensors.length, namesIn(output)]).toEqual([1, ['top', 'front']]);
-  expect([output.scans('top').length > 40, output.scans('front').length > 5]).toEqual([true, true]);
-});

@@ -1,7 +1,15 @@
 import type { Publication } from '@rigcal/graph';
 import { InputError, type TransformStamped } from '@rigcal/messages';
 import { announce, topics, type EventOf } from '@rigcal/protocol';
-import { guessFromTransforms, linksOf, readGuess, withoutFixed, type Guess, type Notice } from '@rigcal/report';
+import {
+  bareFrame,
+  guessFromTransforms,
+  linksOf,
+  readGuess,
+  withoutFixed,
+  type Guess,
+  type Notice,
+} from '@rigcal/report';
 import { nameSources, type Source } from './naming';
 import type { Parameters } from './parameters';
 import {
@@ -12,7 +20,7 @@ import {
   widestView,
   type GuessSource,
 } from './rig';
-import { heardEnough, sourceHeard, sourcesInBag } from './roster';
+import { sourceHeard, sourcesInBag } from './roster';
 import { Sensor, type SensorMessage } from './sensor';
 
 const TF_STATIC = topics.tfStatic.name;
@@ -24,7 +32,9 @@ const TF_STATIC = topics.tfStatic.name;
 export class Ingestion {
   /** By topic. */
   readonly sensors = new Map<string, Sensor>();
-  private reference: Sensor | undefined;
+  reference: Sensor | undefined;
+  /** The LiDAR to wait for as the reference, if the user named none. */
+  preferred: string | undefined;
   private readonly received = new Map<string, number>();
   private readonly transforms = new Map<string, TransformStamped>();
   private opening: Record<string, number> | undefined;
@@ -51,6 +61,22 @@ export class Ingestion {
     refuseUnknownSensors(Object.keys(this.parameters.sensors), sensors);
     if (this.parameters.reference) namedReference(sensors, this.parameters.reference);
     return this.release();
+  }
+
+  /** With no player to list the sensors: takes in those that were heard, with their messages so far, by topic. */
+  adopt(heard: ReadonlyMap<string, SensorMessage[]>): Publication[] {
+    this.opening = {};
+    for (const [topic, messages] of heard) this.unsorted.set(topic, messages);
+    this.enrol([...heard].map(([topic, messages]) => sourceHeard(topic, messages)));
+    return this.release();
+  }
+
+  /** Forgets all that was inferred about a sensor, whose driver may have started again with other settings. */
+  restart(topic: string): void {
+    const before = this.sensors.get(topic) as Sensor;
+    const after = new Sensor(before.source, this.parameters);
+    this.sensors.set(topic, after);
+    if (this.reference === before) this.reference = after;
   }
 
   takeTransforms(transforms: readonly TransformStamped[]): Publication[] {
@@ -101,15 +127,11 @@ export class Ingestion {
   }
 
   private takeFromStranger(topic: string, message: SensorMessage): Publication[] {
-    const { live } = this.parameters;
-    if (this.isOpen && !live) return [];
+    if (this.isOpen) return [];
     const messages = this.unsorted.get(topic) ?? [];
     this.unsorted.set(topic, messages);
     messages.push(message);
-    if (!live || !(this.isOpen || heardEnough(messages))) return [];
-    this.opening ??= {};
-    this.enrol([...this.unsorted].map(([name, heard]) => sourceHeard(name, heard)));
-    return this.release();
+    return [];
   }
 
   private enrol(sources: readonly Source[]): void {
@@ -125,7 +147,9 @@ export class Ingestion {
   private chooseReference(): Sensor | undefined {
     if (!this.opening || !this.hasReceived(this.opening)) return undefined;
     const sensors = [...this.sensors.values()];
-    const wanted = this.parameters.reference;
+    const wanted = this.parameters.reference ?? this.preferred;
+    const isHere = sensors.some(({ lidar, aliases }) => lidar && aliases.includes(bareFrame(wanted ?? '')));
+    if (wanted && this.parameters.live && !isHere) return undefined;
     if (wanted) return namedReference(sensors, wanted);
     return widestView(sensors.filter(({ lidar }) => lidar?.surveyedEarly)) ?? widestView(sensors);
   }
@@ -147,6 +171,8 @@ export class Ingestion {
   /** The rig, if it is news, and then the output that waited for it. */
   private release(): Publication[] {
     const reference = (this.reference ??= this.chooseReference());
+    // Live, the wait for a reference may never end.
+    if (!reference && this.parameters.live) this.held = [];
     if (!reference) return [];
     const rig = this.describe(reference);
     const others = rig.sensors.filter(({ name }) => name !== reference.name);

@@ -3,14 +3,13 @@ import { CLOUD_TYPES } from '@rigcal/messages';
 import { eventsOf, topics } from '@rigcal/protocol';
 import { map, merge, mergeAll, of, takeWhile, type Observable } from 'rxjs';
 import { Ingestion } from './ingestion';
+import { ingestLive } from './live/ingest-live';
 import { parametersSchema, type Parameters } from './parameters';
+import { isForeign } from './roster';
 
 type Step = (ingestion: Ingestion) => Publication[];
 
-/** A topic under the node's own namespace is rigcal's, and comes with a relative name. */
-const isForeign = (topic: string): boolean => topic.startsWith('/');
-
-function run(context: NodeContext<Parameters>): Observable<Publication> {
+function ingestRecording(context: NodeContext<Parameters>): Observable<Publication> {
   let created: Promise<Ingestion> | undefined;
   let finalCounts: Record<string, number> | undefined;
 
@@ -55,4 +54,8 @@ function run(context: NodeContext<Parameters>): Observable<Publication> {
   );
 }
 
-export const scanIngest = defineNode({ executable: 'scan_ingest', parameters: parametersSchema, run });
+export const scanIngest = defineNode({
+  executable: 'scan_ingest',
+  parameters: parametersSchema,
+  run: (context) => (context.parameters.live ? ingestLive(context) : ingestRecording(context)),
+});

@@ -1,4 +1,5 @@
 import { TIME_ORIGINS } from '@rigcal/messages';
+import { liveParameter, patternsSchema } from '@rigcal/protocol';
 import { z } from 'zod';
 
 const overridesSchema = z
@@ -33,7 +34,9 @@ export const parametersSchema = z.strictObject({
     .nonnegative()
     .default(32768)
     .describe('Larger clouds are thinned to this many points; 0 keeps all'),
-  live: z.boolean().default(false).describe('Find the sensors by listening, with no player to list them'),
+  ...liveParameter,
+  include: patternsSchema.describe('Live: the only sensor topics to use. * stands for any text'),
+  exclude: patternsSchema.describe('Live: topics to leave out'),
   sensors: z.record(z.string(), overridesSchema).default({}).describe('What to use instead of an inference, by sensor'),
 });
 export type Parameters = z.output<typeof parametersSchema>;

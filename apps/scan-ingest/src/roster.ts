@@ -29,3 +29,6 @@ export function heardEnough(messages: readonly SensorMessage[]): boolean {
   const isLidar = !('angular_velocity' in messages[0]);
   return secondsBetween(first, last) >= LISTENING_SECONDS || messages.length >= (isLidar ? 100 : 10_000);
 }
+
+/** A topic under the node's own namespace is rigcal's, and comes with a relative name. */
+export const isForeign = (topic: string): boolean => topic.startsWith('/');

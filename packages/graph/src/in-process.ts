@@ -1,7 +1,7 @@
 import type { MessageTypes, TypeName } from '@rigcal/messages';
 import { map, Observable } from 'rxjs';
-import type { Delivery, Publication, Topic } from './node';
-import type { Transport } from './transport';
+import type { Delivery, Publication, Reply, ServiceCall, Topic } from './node';
+import { NO_SERVICE, type Transport } from './transport';
 
 type Listener = (publication: Publication) => void;
 
@@ -12,6 +12,7 @@ type Listener = (publication: Publication) => void;
 export class InProcessTransport implements Transport {
   readonly #listeners = new Set<Listener>();
   readonly #latched = new Map<string, Publication[]>();
+  readonly #servers = new Map<string, (call: ServiceCall) => void>();
   #replays: (() => void)[] = [];
   #queue: { publisher: string; publication: Publication }[] = [];
   #draining?: Promise<void>;
@@ -41,6 +42,19 @@ export class InProcessTransport implements Transport {
       this.#drainSoon();
       return () => this.#listeners.delete(listener);
     });
+  }
+
+  serve(name: string): Observable<ServiceCall> {
+    return new Observable((subscriber) => {
+      this.#servers.set(name, (call) => subscriber.next(call));
+      return () => this.#servers.delete(name);
+    });
+  }
+
+  async call(name: string): Promise<Reply> {
+    await this.flush();
+    const server = this.#servers.get(name);
+    return server ? new Promise((respond) => server({ respond })) : NO_SERVICE;
   }
 
   ready(): Promise<void> {

@@ -1,8 +1,11 @@
 export { describeParameters } from './config/describe';
 export { hint } from './config/nearest';
+export { readRosArguments } from './config/ros-arguments';
 export * from './graph';
 export * from './in-process';
 export { loadLaunchFile } from './launch/launch-file';
-export { within } from './names';
+export { fullName, within } from './names';
 export * from './node';
-export type * from './transport';
+export { RosTransport } from './ros/ros-transport';
+export * from './shed';
+export type { Transport } from './transport';

@@ -32,13 +32,31 @@ export interface TopicReader {
   subscribeAll<Type extends TypeName>(type: Type, accepts: (topic: string) => boolean): Observable<Delivery<Type>>;
 }
 
+/** The answer of a std_srvs/Trigger service. */
+export interface Reply {
+  readonly success: boolean;
+  readonly message: string;
+}
+
+export interface ServiceCall {
+  respond(reply: Reply): void;
+}
+
 /**
  * All a node knows of the world. One publisher's messages on one topic arrive in order. Nothing is promised about
  * the order between topics or publishers.
  */
 export interface NodeContext<Parameters> extends TopicReader {
   readonly name: string;
+  readonly namespace: string;
+  readonly executable: string;
+  /** Differs each time the node is started, or started again. */
+  readonly run: string;
   readonly parameters: Parameters;
+  /** Nanoseconds on ROS's clock, for stamping reports. Calibration goes by the messages' own stamps. */
+  now(): bigint;
+  /** The calls of a std_srvs/Trigger service, which exists while this is subscribed to. */
+  serve(name: string): Observable<ServiceCall>;
   /** Like concatMap, and the work waiting in it holds a replay back. All slow work goes through here. */
   sequentially<In, Out>(work: (input: In) => Promise<Iterable<Out>> | AsyncIterable<Out>): OperatorFunction<In, Out>;
   /** Resolves when the graph can take another message from a source. Sources pull at this pace. */

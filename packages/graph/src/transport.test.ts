@@ -3,7 +3,10 @@ import { InProcessTransport } from './in-process';
 import { publication } from './node';
 import { throughCdr } from './testing/cdr-transport';
 import { withDelays } from './testing/delayed-transport';
-import { numbers, record, transportContract, upTo } from './testing/transport-contract';
+import { numbers, record, TRANSPORT_CONTRACT, upTo } from './testing/transport-contract';
+
+const transportContract = (create) =>
+  it.each(Object.keys(TRANSPORT_CONTRACT))('%s', (name) => TRANSPORT_CONTRACT[name](create()));
 
 async function passesByReference(transport) {
   const message = { data: 1 };

@@ -40,6 +40,7 @@ export const topics = {
   rig: { name: 'rig', type: 'std_msgs/msg/String', latched: 1 },
   events: { name: 'events', type: 'std_msgs/msg/String', latched: 100 },
   diagnostics: { name: '/diagnostics', type: 'diagnostic_msgs/msg/DiagnosticArray' },
+  clock: { name: '/clock', type: 'rosgraph_msgs/msg/Clock' },
   tfStatic: { name: '/tf_static', type: 'tf2_msgs/msg/TFMessage', latched: 100 },
 } as const;
 

@@ -5,18 +5,19 @@ import type { NodeDefinition } from '../node';
 import { hint } from './nearest';
 import type { Assignment } from './parameter-file';
 import { validate } from './validate';
-import { isMapping, type KeyPath } from './yaml-file';
+import { isMapping, leavesOf, type KeyPath } from './yaml-file';
 
 /** A node as a launch file asks for it. */
 export interface NodeRequest extends Placement {
   readonly executable: string;
   readonly origin: string;
+  readonly respawnDelay?: number;
   /** A later one overrides an earlier one. */
   readonly assignments: readonly Assignment[];
 }
 
-/** Every ROS 2 node takes this one. Ours go by message time alone, so it changes nothing. */
-const SIM_TIME = 'use_sim_time';
+/** Every ROS 2 node takes this one. Ours go by message time, so it changes only the stamps of their reports. */
+export const SIM_TIME = 'use_sim_time';
 
 function nest(assignments: readonly Assignment[]): Record<string, unknown> {
   const root: Record<string, unknown> = Object.create(null);
@@ -34,7 +35,7 @@ function nest(assignments: readonly Assignment[]): Record<string, unknown> {
 
 /** Finds the node's definition and validates its parameters against it. */
 export function configure(request: NodeRequest, definitions: readonly NodeDefinition[]): NodeInstance {
-  const { executable, name, namespace, remaps } = request;
+  const { executable, name, namespace, remaps, respawnDelay } = request;
   const definition = definitions.find((candidate) => candidate.executable === executable);
   if (!definition) {
     const known = definitions.map((candidate) => candidate.executable);
@@ -59,5 +60,18 @@ export function configure(request: NodeRequest, definitions: readonly NodeDefini
     return `${(culprit ?? request).origin}: ${fullName(request)}`;
   };
   const parameters = validate(definition.parameters, nest(assignments), locate);
-  return { definition, name, namespace, remaps, parameters };
+  const simTime = request.assignments.findLast(({ key, value }) => key === SIM_TIME && value !== '')?.value === true;
+  return { definition, name, namespace, remaps, parameters, simTime, respawnDelay };
+}
+
+/** The same node with some parameters, by their dotted names, set anew. */
+export function reconfigure(node: NodeInstance, changes: Readonly<Record<string, unknown>>): NodeInstance {
+  const { definition, parameters } = node;
+  const values = {
+    ...Object.fromEntries(leavesOf(parameters).map(({ at, value }) => [at.join('.'), value])),
+    ...changes,
+  };
+  const origin = 'the new value';
+  const assignments = Object.entries(values).map(([key, value]) => ({ key, value, origin, broadcast: false }));
+  return configure({ ...node, executable: definition.executable, origin, assignments }, [definition]);
 }

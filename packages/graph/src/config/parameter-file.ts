@@ -1,7 +1,7 @@
 import { InputError } from '@rigcal/messages';
 import { fullName, type Placement } from '../names';
 import { hint, nearest } from './nearest';
-import { isMapping, readYamlFile } from './yaml-file';
+import { isMapping, leavesOf, readYamlFile } from './yaml-file';
 
 const PARAMETERS_KEY = 'ros__parameters';
 
@@ -27,16 +27,13 @@ const lastToken = (pattern: string): string => pattern.slice(pattern.lastIndexOf
 export function readParameterFile(path: string): ParameterSection[] {
   const { content, locate } = readYamlFile(path);
 
-  const leaves = (value: unknown, at: string[]): { at: string[]; value: unknown }[] =>
-    isMapping(value) ? Object.entries(value).flatMap(([key, inner]) => leaves(inner, [...at, key])) : [{ at, value }];
-
   function section(parameters: unknown, at: string[]): ParameterSection {
     const origin = locate([...at, PARAMETERS_KEY]);
     const pattern = `/${at.join('/')}`.replace(/\/+/g, '/').replace(/\/$/, '');
     if (at.length === 0) throw new InputError(`${origin}: ${PARAMETERS_KEY} needs a node's name, or /**, above it`);
     if (!/^(\/(\w+|\*\*?))+$/.test(pattern)) throw new InputError(`${locate(at)}: ${pattern} is not a node's name`);
     if (!isMapping(parameters)) throw new InputError(`${origin}: ${PARAMETERS_KEY} must hold "name: value" lines`);
-    const assignments = leaves(parameters, []).map((leaf) => ({
+    const assignments = leavesOf(parameters).map((leaf) => ({
       key: leaf.at.join('.'),
       value: leaf.value,
       origin: locate([...at, PARAMETERS_KEY, ...leaf.at]),

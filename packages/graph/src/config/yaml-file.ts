@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { causeOf, InputError } from '@rigcal/messages';
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type ScalarTag } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type CollectionTag, type ScalarTag } from 'yaml';
 
 const MAX_BYTES = 2 ** 20;
 
@@ -20,9 +20,22 @@ const wordBooleans: ScalarTag = {
   resolve: (word) => /^(?:yes|on)$/i.test(word),
 };
 
+/** How `ros2 launch` writes a list into the parameter files that it hands to a node. */
+const pythonTuple: CollectionTag = {
+  tag: 'tag:yaml.org,2002:python/tuple',
+  collection: 'seq',
+  resolve: (list) => list,
+};
+
 export function parseYaml(text: string, origin: string): YamlFile {
   const lineCounter = new LineCounter();
-  const options = { lineCounter, customTags: [wordBooleans], merge: true, stringKeys: true, prettyErrors: false };
+  const options = {
+    lineCounter,
+    customTags: [wordBooleans, pythonTuple],
+    merge: true,
+    stringKeys: true,
+    prettyErrors: false,
+  };
   // YAML counts a lone CR as a line break. The parser does not, and would take the whole file for its first comment.
   const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), options);
   const at = (offset: number) => `${origin}:${lineCounter.linePos(offset).line}`;
@@ -67,3 +80,6 @@ export function readYamlFile(path: string): YamlFile {
 
 export const isMapping = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const leavesOf = (value: unknown, at: string[] = []): { at: string[]; value: unknown }[] =>
+  isMapping(value) ? Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, [...at, key])) : [{ at, value }];

@@ -4,6 +4,7 @@ import { addresses, type Assignment, type ParameterSection } from '../config/par
 import { parseYaml } from '../config/yaml-file';
 import { within, type Placement } from '../names';
 import type { Actions, LaunchParameter } from './schema';
+import { toCondition } from './substitutions';
 
 export interface NodeScope {
   readonly origin: string;
@@ -19,7 +20,7 @@ const NAME_RULES = {
   'topic name': new RegExp(`^(~/|/)?${TOKEN}(/${TOKEN})*$`),
 };
 
-function checked(kind: keyof typeof NAME_RULES, name: string, origin: string): string {
+export function checked(kind: keyof typeof NAME_RULES, name: string, origin: string): string {
   if (NAME_RULES[kind].test(name)) return name;
   throw new InputError(`${origin}: "${name}" is not a valid ROS 2 ${kind}: use letters, _ and digits after the first`);
 }
@@ -64,5 +65,6 @@ export function requestNode(action: Actions['node'], scope: NodeScope): NodeRequ
     remaps: (action.remap ?? []).map(({ from, to }) => ({ from: topic(from), to: topic(to) })),
   };
   const assignments = (action.param ?? []).flatMap((parameter) => assignmentsOf(parameter, placement, scope));
-  return { ...placement, executable, origin, assignments };
+  const respawnDelay = toCondition(expand(action.respawn ?? 'false'), origin) ? (action.respawn_delay ?? 0) : undefined;
+  return { ...placement, executable, origin, assignments, respawnDelay };
 }

@@ -38,6 +38,8 @@ export const actionSchema = z
       namespace: text.optional(),
       // Where ros2 launch sends a process's output. In one process all of it goes to the screen.
       output: text.optional(),
+      respawn: text.optional(),
+      respawn_delay: z.number().nonnegative().optional(),
       param: list(parameterSchema),
       remap: list(z.strictObject({ from: text, to: text })),
     }),

@@ -7,6 +7,8 @@ export const throughCdr = (inner: Transport): Transport => ({
     inner.publish(publisher, { topic, message: decodeCdr(topic.type, encodeCdr(topic.type, message)) }),
   subscribe: (topic) => inner.subscribe(topic),
   subscribeAll: (type, accepts) => inner.subscribeAll(type, accepts),
+  serve: (name, server) => inner.serve(name, server),
+  call: (name) => inner.call(name),
   ready: () => inner.ready(),
   flush: () => inner.flush(),
 });

@@ -47,6 +47,8 @@ export function withDelays(inner: Transport, seed: number): Transport {
       outgoing(`${publisher} ${publication.topic.name}`, () => inner.publish(publisher, publication)),
     subscribe: (topic) => delayed(inner.subscribe(topic), () => topic.name),
     subscribeAll: (type, accepts) => delayed(inner.subscribeAll(type, accepts), ({ topic }) => topic),
+    serve: (name, server) => inner.serve(name, server),
+    call: (name) => inner.call(name),
     async ready() {
       await atMost(WINDOW);
     },

@@ -1,4 +1,5 @@
-import { expect, it } from '@jest/globals';
+import { deepEqual, equal } from 'node:assert/strict';
+import { fromScanMessage, toScanMessage } from '@rigcal/messages';
 import type { Observable } from 'rxjs';
 import { publication, type Topic } from '../node';
 import type { Transport } from '../transport';
@@ -17,36 +18,39 @@ export function record<Value>(values: Observable<Value>): Value[] {
   return received;
 }
 
-/** What nodes may rely on, whatever carries their messages. */
-export function transportContract(create: () => Transport): void {
-  const send = (transport: Transport, publisher: string, topic: ReturnType<typeof numbers>, values: number[]) =>
-    values.forEach((data) => transport.publish(publisher, publication(topic, { data })));
-  const dataOf = (messages: { data: number }[]) => messages.map(({ data }) => data);
+const send = (transport: Transport, publisher: string, topic: ReturnType<typeof numbers>, values: number[]) =>
+  values.forEach((data) => transport.publish(publisher, publication(topic, { data })));
+const dataOf = (messages: { data: number }[]) => messages.map(({ data }) => data);
 
-  it("delivers each publisher's messages in order to every subscriber", async () => {
-    const transport = create();
+/** What nodes may rely on, whatever carries their messages. It needs no Jest, inside which ROS does not load. */
+export const TRANSPORT_CONTRACT: Record<string, (transport: Transport) => Promise<void>> = {
+  async "delivers each publisher's messages in order to every subscriber"(transport) {
     const topic = numbers('/a');
     const subscribers = [record(transport.subscribe(topic)), record(transport.subscribe(topic))];
     for (const index of upTo(100)) send(transport, index % 2 ? '/odd' : '/even', topic, [index]);
     await transport.flush();
     for (const received of subscribers.map(dataOf)) {
-      expect(received.filter((value) => value % 2 === 0)).toEqual(upTo(50).map((half) => 2 * half));
-      expect(received.filter((value) => value % 2 === 1)).toEqual(upTo(50).map((half) => 2 * half + 1));
+      deepEqual(
+        received.filter((value) => value % 2 === 0),
+        upTo(50).map((half) => 2 * half),
+      );
+      deepEqual(
+        received.filter((value) => value % 2 === 1),
+        upTo(50).map((half) => 2 * half + 1),
+      );
     }
-  });
+  },
 
-  it('keeps topics and types apart', async () => {
-    const transport = create();
+  async 'keeps topics and types apart'(transport) {
     const received = record(transport.subscribe(numbers('/a')));
     send(transport, '/node', numbers('/b'), [1]);
     transport.publish('/other', publication({ name: '/a', type: 'std_msgs/msg/String' }, { data: 'text' }));
     send(transport, '/node', numbers('/a'), [2]);
     await transport.flush();
-    expect(dataOf(received)).toEqual([2]);
-  });
+    deepEqual(dataOf(received), [2]);
+  },
 
-  it("gives a late subscriber each publisher's latched messages before newer ones, and no others", async () => {
-    const transport = create();
+  async "gives a late subscriber each publisher's latched messages before newer ones, and no others"(transport) {
     const [latched, plain] = [numbers('/latched', 2), numbers('/plain')];
     send(transport, '/first', latched, [1, 2, 3]);
     send(transport, '/second', latched, [10]);
@@ -55,25 +59,32 @@ export function transportContract(create: () => Transport): void {
     const [late, lateForPlain] = [record(transport.subscribe(latched)), record(transport.subscribe(plain))];
     send(transport, '/first', latched, [5]);
     await transport.flush();
-    expect(dataOf(late).filter((value) => value < 10)).toEqual([2, 3, 5]);
-    expect(dataOf(late).filter((value) => value >= 10)).toEqual([10]);
-    expect(lateForPlain).toEqual([]);
-  });
+    deepEqual(
+      dataOf(late).filter((value) => value < 10),
+      [2, 3, 5],
+    );
+    deepEqual(
+      dataOf(late).filter((value) => value >= 10),
+      [10],
+    );
+    deepEqual(lateForPlain, []);
+  },
 
-  it('follows accepted topics that appear later from their first message', async () => {
-    const transport = create();
+  async 'follows accepted topics that appear later from their first message'(transport) {
     const received = record(transport.subscribeAll('std_msgs/msg/Float64', (topic) => topic.endsWith('/wanted')));
     await transport.flush();
     for (const name of ['/a/wanted', '/a/other', '/b/wanted']) send(transport, '/node', numbers(name), upTo(20));
     await transport.flush();
-    expect(received).toHaveLength(40);
+    equal(received.length, 40);
     for (const name of ['/a/wanted', '/b/wanted']) {
-      expect(received.filter(({ topic }) => topic === name).map(({ message }) => message.data)).toEqual(upTo(20));
+      deepEqual(
+        received.filter(({ topic }) => topic === name).map(({ message }) => message.data),
+        upTo(20),
+      );
     }
-  });
+  },
 
-  it('never delivers during a call to publish or subscribe', async () => {
-    const transport = create();
+  async 'never delivers during a call to publish or subscribe'(transport) {
     const topic = numbers('/loop', 1);
     const log: string[] = [];
     send(transport, '/node', topic, [0]);
@@ -85,21 +96,19 @@ export function transportContract(create: () => Transport): void {
     });
     log.push('subscribed');
     await transport.flush();
-    expect(log).toEqual(['subscribed', 'enter 0', 'leave 0', 'enter 1', 'leave 1']);
-  });
+    deepEqual(log, ['subscribed', 'enter 0', 'leave 0', 'enter 1', 'leave 1']);
+  },
 
-  it('gives a latched message exactly once to a subscription that it prompted', async () => {
-    const transport = create();
+  async 'gives a latched message exactly once to a subscription that it prompted'(transport) {
     const topic = numbers('/latched', 10);
     let nested: { data: number }[] | undefined;
     transport.subscribe(topic).subscribe(() => (nested ??= record(transport.subscribe(topic))));
     send(transport, '/node', topic, [1, 2, 3]);
     await transport.flush();
-    expect(dataOf(nested ?? [])).toEqual([1, 2, 3]);
-  });
+    deepEqual(dataOf(nested ?? []), [1, 2, 3]);
+  },
 
-  it('stops delivering once unsubscribed', async () => {
-    const transport = create();
+  async 'stops delivering once unsubscribed'(transport) {
     const received: number[] = [];
     const subscription = transport.subscribe(numbers('/a')).subscribe(({ data }) => {
       received.push(data);
@@ -107,6 +116,25 @@ export function transportContract(create: () => Transport): void {
     });
     send(transport, '/node', numbers('/a'), [1, 2]);
     await transport.flush();
-    expect(received).toEqual([1]);
-  });
-}
+    deepEqual(received, [1]);
+  },
+
+  async 'answers a call of a service, and says when nobody offers it'(transport) {
+    const reply = { success: true, message: 'done' };
+    transport.serve('/service', '/node').subscribe(({ respond }) => respond(reply));
+    deepEqual({ ...(await transport.call('/service')) }, reply);
+    equal((await transport.call('/other')).success, false);
+  },
+
+  async 'delivers a cloud once'(transport) {
+    const cloud = toScanMessage({ stamp: 1n, points: Float32Array.of(1, 2, 3, 0), beams: Uint16Array.of(4) }, 'lidar');
+    const topic = { name: '/cloud', type: 'sensor_msgs/msg/PointCloud2' } as const;
+    const received = record(transport.subscribe(topic));
+    transport.publish('/node', publication(topic, cloud));
+    await transport.flush();
+    deepEqual(
+      received.map((each) => [...fromScanMessage(each).points]),
+      [[1, 2, 3, 0]],
+    );
+  },
+};

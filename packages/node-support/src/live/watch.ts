@@ -41,7 +41,8 @@ export class Watch {
     if (newest.length < CONFIRMATIONS) return undefined;
     if (!newest.some(fits)) return { kind: 'lost' };
     // The first may straddle the move, and so fit badly.
-    const change = newest.slice(1).every(fits) && this.changeIn(newest, held);
+    const later = newest.slice(1);
+    const change = later.every(fits) && this.changeIn(newest, held) && this.changeIn(later, held);
     return change ? { kind: 'moved', at: newest[0].from, change } : undefined;
   }
 
