@@ -2,7 +2,7 @@ import type { Compute } from '@rigcal/compute';
 import { lidarWithin, noEstimate, trackThrough, type Estimate } from '@rigcal/estimation';
 import { fromPoseMessage, secondsBetween, toNanoseconds, type Path } from '@rigcal/messages';
 import { hintFor, limitsOf, sensorResult, workRecord, type Solved, type Task } from '@rigcal/node-support';
-import { registerRig } from '@rigcal/registration';
+import { locateKnock, registerRig } from '@rigcal/registration';
 import { publishViews } from './views';
 
 /** Places the LiDARs along the reference's trajectory. */
@@ -15,7 +15,7 @@ export async function* solve(compute: Compute, { capture, parameters, trajectory
     const originGap = lidar.count > 0 ? secondsBetween(lidar.origin, log.origin) : 0;
     const hint = hintFor(sensor, originGap);
     if (lidar.count > 0) lidars.push({ name: sensor.name, sensor, originGap, hint, data: lidar.data() });
-    else yield sensorResult(sensor, noEstimate(hint, 'It sent no usable scan.'), originGap, log.origin);
+    else yield sensorResult(sensor, noEstimate(hint, 'It sent no usable scan.'), originGap);
   }
   const track = trackThrough(
     poses.map(({ header }) => secondsBetween(log.origin, toNanoseconds(header.stamp))),
@@ -31,8 +31,14 @@ export async function* solve(compute: Compute, { capture, parameters, trajectory
       reference: { returns, track },
       lidars,
     });
-    for (const [index, { sensor, originGap }] of lidars.entries())
-      yield sensorResult(sensor, estimates[index], originGap, log.origin);
+    for (const [index, { sensor, originGap, data }] of lidars.entries()) {
+      const { calibration, movedAt } = estimates[index];
+      const knock =
+        movedAt === undefined
+          ? undefined
+          : await locateKnock(compute, { returns, track }, { ...data, calibration, movedAt });
+      yield sensorResult(sensor, estimates[index], originGap, { origin: log.origin, knock });
+    }
     yield { event: 'progress', task: 'Placing the LiDARs', fraction: 1 };
   }
   const placed = lidars.map((lidar, index) => ({ ...lidar, estimate: estimates[index] }));

@@ -39,7 +39,7 @@ export async function* solve(compute: Compute, { capture, parameters }: Task): A
     limits: limitsOf(parameters),
   });
   for (const [index, { sensor, originGap }] of imus.entries()) {
-    yield sensorResult(sensor, estimates[index], originGap, log.origin);
+    yield sensorResult(sensor, estimates[index], originGap, { origin: log.origin });
   }
   yield { event: 'progress', task: 'Fitting the trajectory', fraction: 1 };
   yield workRecord('spline_calibration', compute, parameters);

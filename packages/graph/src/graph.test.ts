@@ -1,11 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, it } from '@jest/globals';
+import { InputError } from '@rigcal/messages';
 import { defer, EMPTY, firstValueFrom, from, ignoreElements, interval, map, mergeAll, NEVER, of } from 'rxjs';
 import { take, toArray } from 'rxjs';
 import { z } from 'zod';
 import { StallError, startGraph } from './graph';
 import { publication } from './node';
 import { LANE_DEPTH } from './pace';
+import { MOST_WAITING, sheddingLoad } from './shed';
 import { numbers, record, upTo } from './testing/transport-contract';
 
 const node = (name, run, remaps = []) => ({
@@ -172,4 +174,52 @@ it('shows a node topics by the names it would use itself, after remapping', asyn
       );
   await startGraph([talker, node('listener', listen, [{ from: 'c', to: '/elsewhere' }])]).finished;
   expect(Object.fromEntries(seen)).toEqual({ a: 1, '/b': 2, 'talker/d': 4, c: 5 });
+});
+
+it('starts a failed node again with a fresh resource, while another keeps the one it has', async () => {
+  const resources = [];
+  const create = async () => {
+    const resource = { isDisposed: false, [Symbol.dispose]: () => (resource.isDisposed = true) };
+    return (resources.push(resource), resource);
+  };
+  async function* flaky(context) {
+    const resource = await context.shared('device', create);
+    if (resource === resources[0]) throw new Error('lost');
+    yield say('runs', resources.length);
+  }
+  async function* steady(context) {
+    const resource = await context.shared('device', create);
+    await firstValueFrom(context.subscribe(numbers('runs')));
+    yield say('kept', Number((await context.shared('device', create)) === resource && !resource.isDisposed));
+  }
+  const nodes = [
+    { ...node('flaky', (context) => from(flaky(context))), respawnDelay: 0 },
+    node('steady', (context) => from(steady(context))),
+  ];
+  const graph = startGraph(nodes, { onRespawn: () => say('failures', 1) });
+  const seen = ['failures', 'runs', 'kept'].map((topic) => heard(graph, topic));
+  await graph.finished;
+  expect(seen).toEqual([[1], [2], [1]]);
+  expect(resources.map(({ isDisposed }) => isDisposed)).toEqual([true, true]);
+});
+
+it('does not start a node again whose input is bad', async () => {
+  const refuse = () => {
+    throw new InputError('bad');
+  };
+  await expect(startGraph([{ ...node('picky', refuse), respawnDelay: 0 }]).finished).rejects.toThrow('bad');
+});
+
+it('sheds the oldest of a queue that is too long, and counts them', async () => {
+  const dropped = [];
+  const shedding = {
+    queueOf: (value) => (value % 100 === 0 ? undefined : 'scans'),
+    onDrop: (queue) => dropped.push(queue),
+  };
+  const run = (context) => from(upTo(200)).pipe(sheddingLoad(context, shedding, async (value) => [say('done', value)]));
+  const graph = startGraph([node('slow', run)]);
+  const done = heard(graph, 'done');
+  await graph.finished;
+  expect(done).toEqual([0, 100, ...upTo(200).slice(-MOST_WAITING)]);
+  expect(dropped).toHaveLength(200 - done.length);
 });

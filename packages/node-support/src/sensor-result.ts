@@ -15,12 +15,18 @@ export const hintFor = ({ guess }: Named, originGap: number): Hint => ({
   fixed: guess?.fixed ?? [],
 });
 
-/** `origin` is the instant that the reference's times are counted from. */
+interface ReferenceClock {
+  /** The instant that the reference's times are counted from. */
+  readonly origin?: bigint;
+  /** When the sensor moved, if that is known better than from where its estimate's data starts. */
+  readonly knock?: number;
+}
+
 export function sensorResult(
   { name, kind, guess }: Named,
   estimate: Estimate,
   originGap: number,
-  origin = 0n,
+  { origin = 0n, knock }: ReferenceClock = {},
 ): SensorResult {
   const { verdict, reasons, calibration, axes, covariance, unobservable_directions, biases, movedAt, evidence } =
     estimate;
@@ -50,7 +56,7 @@ export function sensorResult(
     ...(biases && { imu: { gyro_bias: biases.gyro, accelerometer_bias: biases.accelerometer } }),
     ...(movedAt !== undefined && {
       moved_before_end: -movedAt,
-      moved_at: secondsBetween(0n, origin) + referenceTime(calibration, movedAt),
+      moved_at: secondsBetween(0n, origin) + (knock ?? referenceTime(calibration, movedAt)),
     }),
     evidence,
   };

@@ -2,3 +2,4 @@ export { registerRig, type LidarRig } from './register-rig';
 export { snapshotData } from './snapshot';
 export { viewAround } from './view';
 export { recheckLidars } from './recheck-lidars';
+export { locateKnock } from './locate-knock';

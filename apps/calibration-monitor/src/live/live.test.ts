@@ -1,0 +1,61 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, it } from '@jest/globals';
+import { DEFAULT_LIMITS } from '@rigcal/evidence';
+import { axesWith, exampleResult, exampleSensor } from '@rigcal/report/testing';
+import { Alarms } from './alarms';
+import { coach } from './coaching';
+import { Store } from './store';
+
+const moved = (sensor, at = 10) => ({ event: 'moved', sensor, at, change: { yaw: -0.01, z: 0.03 } });
+const steady = (despite, at = 10) => ({ event: 'steady', sensor: 'imu', despite, at });
+
+it.each([
+  ['the pair, with no third sensor to tell', [moved('side')], 'side or top'],
+  ['the sensor, if another held still', [moved('side'), steady('side')], 'side'],
+  ['the pair, if the other held still at another time', [moved('side', 99), steady('side')], 'side or top'],
+  ['the reference, if two moved at once', [moved('side'), moved('imu', 11)], 'top'],
+])('blames %s', (_, events, blamed) => {
+  const alarms = new Alarms();
+  for (const event of events) alarms.hear(event);
+  expect(alarms.health('top', () => undefined)).toMatchObject({
+    level: 'error',
+    message: `${blamed} has moved: yaw by 0.573 °, z by 30.0 mm. Keep the rig moving`,
+  });
+});
+
+it('gives the progress of each axis, and the motion that helps the weakest', () => {
+  const unobservable = { status: 'unobservable', std: null };
+  const covariance = Object.assign(Array(49).fill(0), { 0: 0.02 ** 2, 16: 0.15 ** 2 });
+  const evidence = { method: 'spline', limits: DEFAULT_LIMITS };
+  const axes = axesWith({ x: unobservable, z: unobservable });
+  expect(coach('imu', exampleSensor({ verdict: 'partial', axes, covariance, evidence }))).toMatchObject({
+    message: 'still to go: x 75%, z 10%. Next, rock the rig about its x or y axis',
+    values: { x: '75%', y: '100%' },
+  });
+});
+
+const root = mkdtempSync(join(tmpdir(), 'rigcal-store-'));
+afterAll(() => rmSync(root, { recursive: true }));
+
+it('never lets a result that places nothing replace the saved one', async () => {
+  const out = join(root, 'kept');
+  const store = new Store({ out });
+  await store.keep(exampleResult());
+  await store.keep(exampleResult({ sensors: [exampleSensor({ verdict: 'inconclusive' })] }));
+  expect((await new Store({ out }).open()).verdict).toBe('pass');
+});
+
+it('says so when the saved result is damaged, and keeps a copy of it', async () => {
+  const out = mkdtempSync(join(root, 'damaged-'));
+  writeFileSync(join(out, 'result.json'), '{"version');
+  const store = new Store({ out });
+  expect([await store.open(), store.fault]).toEqual([
+    undefined,
+    expect.stringMatching(/starting afresh: .*result.json/),
+  ]);
+  await store.keep(exampleResult());
+  expect(readdirSync(out).sort()).toEqual(['result.json', 'result.previous.json']);
+  expect(readFileSync(join(out, 'result.previous.json'), 'utf8')).toBe('{"version');
+});

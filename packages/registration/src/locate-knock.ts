@@ -1,0 +1,57 @@
+import type { Compute } from '@rigcal/compute';
+import { BLOCKS, filterReturns, groupByKey, pickReturns, referenceTime, thinReturns } from '@rigcal/estimation';
+import type { Calibration, Returns, Span, Track } from '@rigcal/estimation';
+import { leastBy, mean, range, sum } from '@rigcal/geometry';
+import { gateFor } from './descend';
+import { buildReferenceMap } from './reference-map';
+
+const SLICE = 0.1;
+const RETURNS_PER_SLICE = 1000;
+const LEAST_MATCHED = 50;
+/** In voxels: close enough that a small turn shows on distant surfaces. */
+const CUTOFF = 0.25;
+/** Seconds of the reference's returns beyond the search, for a map of all that the LiDAR saw in it. */
+const MAP_MARGIN = 5;
+
+export interface KnockedLidar {
+  readonly returns: Returns;
+  readonly track: Span;
+  /** The one after the knock. */
+  readonly calibration: Calibration;
+  /** The start of the data that it rests on, which is some blocks of time after the knock at most. */
+  readonly movedAt: number;
+}
+
+const within = (returns: Returns, { from, to }: Span): Returns =>
+  filterReturns(returns, (index) => returns.points[4 * index + 3] >= from && returns.points[4 * index + 3] < to);
+
+/** The instant, on the reference's clock, from which a LiDAR's returns lie on the map with its final mount. */
+export async function locateKnock(
+  compute: Compute,
+  reference: { readonly returns: Returns; readonly track: Track },
+  { returns, track, calibration, movedAt }: KnockedLidar,
+): Promise<number> {
+  const block = (track.to - track.from) / BLOCKS.time;
+  const search = { from: Math.max(track.from, movedAt - 3 * block), to: Math.min(track.to, movedAt + block) };
+  const [from, to] = [search.from - MAP_MARGIN, search.to + MAP_MARGIN].map((time) => referenceTime(calibration, time));
+  using map = await buildReferenceMap(compute, within(reference.returns, { from, to }), reference.track);
+
+  const slices = Math.ceil((search.to - search.from) / SLICE);
+  const searched = thinReturns(within(returns, search), slices * RETURNS_PER_SLICE);
+  const keys = Int32Array.from(searched.beams, (_, index) => (searched.points[4 * index + 3] - search.from) / SLICE);
+  const { order, starts } = groupByKey(keys, slices + 1);
+  using cloud = compute.upload(pickReturns(searched, order).points);
+  const trials = range(slices).map((k) => ({ ...calibration, first: starts[k], count: starts[k + 1] - starts[k] }));
+  const sums = await compute.matchMounts(map.fine, cloud, map.path, trials, gateFor(map.fine, CUTOFF * map.voxel));
+  const fits = sums.flatMap(({ support, matched }, k) =>
+    matched < LEAST_MATCHED ? [] : { k, fit: support / matched },
+  );
+  if (fits.length < 2) return referenceTime(calibration, movedAt);
+
+  const scatter = (side: typeof fits) => {
+    const level = mean(side.map(({ fit }) => fit));
+    return sum(side.map(({ fit }) => (fit - level) ** 2));
+  };
+  const first = leastBy(range(fits.length).slice(1), (at) => scatter(fits.slice(0, at)) + scatter(fits.slice(at)));
+  return referenceTime(calibration, Math.min(movedAt, search.from + fits[first].k * SLICE));
+}
