@@ -5,7 +5,7 @@ import { isMainThread, parentPort, Worker, workerData } from 'node:worker_thread
 import { once } from 'node:events';
 import { range } from '@rigcal/geometry';
 import { randomRig } from '@rigcal/sim';
-import { lastValueFrom, mergeMap, from, tap, toArray } from 'rxjs';
+import { catchError, EMPTY, lastValueFrom, mergeMap, from, tap, toArray } from 'rxjs';
 import { coverage } from './coverage';
 import { tryRig, type RigTrial } from './rig-trial';
 
@@ -22,6 +22,13 @@ function describe({ seed, scene, motion, seconds, sensors }: RigTrial): string {
   return `seed ${seed}, ${motion} in a ${scene}, ${seconds.toFixed(1)} s: ${each.join(', ')}`;
 }
 
+/** One rig's crash fails the benchmark, but does not waste the others. */
+function reportCrash(error: unknown): typeof EMPTY {
+  console.error(error);
+  process.exitCode = 1;
+  return EMPTY;
+}
+
 async function main(): Promise<void> {
   const text = (value: string | number) => ({ type: 'string', default: String(value) }) as const;
   const { values } = parseArgs({
@@ -36,7 +43,7 @@ async function main(): Promise<void> {
   const seeds = range(Number(values.count)).map((index) => Number(values.first) + index);
   const trials = await lastValueFrom(
     from(seeds).pipe(
-      mergeMap((seed) => tryInThread(seed, values.backend), Number(values.jobs)),
+      mergeMap((seed) => from(tryInThread(seed, values.backend)).pipe(catchError(reportCrash)), Number(values.jobs)),
       tap((trial) => console.log(describe(trial))),
       toArray(),
     ),

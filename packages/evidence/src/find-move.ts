@@ -30,13 +30,6 @@ function stepInMount(blocks: readonly Block[]): number | undefined {
   const { first, gain, move } = leastBy(splits, (split) => -split.gain);
   const scatter = (sum(blocks.map((block) => mountFit([block]).gain)) - gain) / (6 * (blocks.length - 2));
   const contrast = (gain - mountFit(blocks).gain) / 6 / Math.max(scatter, 1);
-  console.error(
-    'dbg move',
-    first,
-    contrast.toFixed(1),
-    scatter.toFixed(1),
-    move.map((v) => (1e3 * v).toFixed(1)).join(' '),
-  );
   return contrast > LEAST_CONTRAST && move.some((value, i) => Math.abs(value) > LEAST_MOVE[i]) ? first : undefined;
 }
 
