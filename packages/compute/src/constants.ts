@@ -15,6 +15,8 @@ export const ROUGHNESS_PENALTY = 25;
 export const MAX_VOXEL_WEIGHT = 4095;
 /** Tukey's biweight is 95% efficient when it cuts off at this many standard deviations. */
 export const CUTOFF_STDS = 4.685;
+/** What a point beyond the cutoff adds to the χ²: a point of support s adds 1 − s of it. */
+export const OUTLIER_COST = CUTOFF_STDS ** 2 / 3;
 /**
  * Cell (x, y, z) hashes to x + y · CELL_HASH_Y + z · CELL_HASH_Z, modulo a power of two no smaller than MIN_BUCKETS.
  * No two cells of a 3 × 3 × 3 block then share a bucket.

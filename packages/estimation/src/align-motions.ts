@@ -37,7 +37,9 @@ export interface MotionProblem {
   readonly spreads: readonly number[];
 }
 
-const REWEIGHTINGS = 4;
+const REWEIGHTINGS = 6;
+/** Holds (cos ψ, sin ψ) on the unit circle, once a first pass has shown where. */
+const CIRCLE_STIFFNESS = 1e12;
 const NOTHING: Mat3 = Array<number>(9).fill(0);
 
 const outerSum = (pairs: readonly VectorPair[], weights: readonly number[]): Mat3 =>
@@ -63,7 +65,7 @@ function roughRotation(groups: readonly (readonly VectorPair[])[]): Quat {
   for (let pass = 0; pass < REWEIGHTINGS; pass++) {
     const sums = groups.map((pairs) => {
       const errors = pairs.map(({ reference, sensor }) =>
-        rotation ? norm(subtract(reference, rotate(rotation, sensor))) : norm(reference) - norm(sensor),
+        rotation ? norm(subtract(reference, rotate(rotation, sensor))) : Math.abs(norm(reference) - norm(sensor)),
       );
       return outerSum(pairs, weigh(errors));
     });
@@ -104,8 +106,12 @@ export function alignMotions({ turns, moves, headings, spreads }: MotionProblem)
   const prior = [1, 1, ...spreads.map((value) => 1 / value ** 2)];
   let solution = prior.map((_, index): number => (index === 0 ? 1 : 0));
   for (let pass = 0; pass < REWEIGHTINGS; pass++) {
-    const information = Matrix.diag(prior).to2DArray();
-    const pull = prior.map((_, index): number => (index === 0 ? 1 : 0));
+    const angle = Math.atan2(solution[1], solution[0]);
+    const heading = prior.map((_, index) => [Math.cos(angle), Math.sin(angle)][index] ?? 0);
+    solution = [...heading.slice(0, 2), ...solution.slice(2)];
+    const stiffness = pass === 0 ? 0 : CIRCLE_STIFFNESS;
+    const information = heading.map((a, i) => heading.map((b, j) => stiffness * a * b + (i === j ? prior[i] : 0)));
+    const pull = heading.map((value) => (stiffness + 1) * value);
     for (const rows of groups) {
       const weights = weigh(
         rows.map(({ columns, target }) =>

@@ -28,8 +28,8 @@ function mismatch(reference: readonly number[], sensor: readonly number[], lag: 
   let [total, level, squares] = [0, 0, 0];
   for (let i = first; i < end; i++) {
     total += Math.min((reference[i + lag] - sensor[i]) ** 2, 4 * scale * scale);
-    level += sensor[i];
-    squares += sensor[i] ** 2;
+    level += reference[i + lag];
+    squares += reference[i + lag] ** 2;
   }
   return total / (1.5 * (squares - level ** 2 / (end - first)) + 1e-12);
 }

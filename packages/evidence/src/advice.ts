@@ -26,14 +26,19 @@ function readable(axis: Axis, value: number): string {
   return axis in TURNS_ABOUT ? `${(value / DEGREE).toFixed(2)}°` : `${(value * 1e3).toFixed(0)} mm`;
 }
 
-export function explainUnobservable(index: number, std: number, { method, limits }: Evidence): string {
+export function explainUnobservable(
+  index: number,
+  std: number,
+  unseen: readonly number[][],
+  { method, limits }: Evidence,
+): string {
   const axis = AXES[index];
   const limit = perAxis(limits)[index];
-  const finding =
-    std > UNINFORMED * limit
-      ? `${axis} is unobservable, and keeps the guess's value, or zero`
-      : `${axis} is known only to ±${readable(axis, std)}, beyond the limit of ${readable(axis, limit)}`;
-  return `${finding}: ${remedy(axis, method)}.`;
+  const advice = remedy(axis, method);
+  if (std <= UNINFORMED * limit)
+    return `${axis} is known only to ±${readable(axis, std)}, beyond the limit of ${readable(axis, limit)}: ${advice}.`;
+  const guessed = unseen.some((direction) => Math.abs(direction[index]) > 0.5);
+  return `${axis} is unobservable${guessed ? ", and keeps the guess's value, or zero" : ''}: ${advice}.`;
 }
 
 export const UNSEEN =

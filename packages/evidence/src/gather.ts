@@ -22,6 +22,8 @@ export interface Fit {
   readonly information: Matrix;
   /** Ways of dividing all the data. Blocks of the first are held out. */
   readonly groupings: readonly { readonly over: Grouping; readonly blocks: readonly Block[] }[];
+  /** How far a step can move the χ² of each residual, on average and both ways alike, though it changes nothing real. */
+  readonly bias?: number;
   /** For each step away from the estimate, the scores of those blocks of the first grouping. */
   score(steps: readonly (readonly number[])[], blocks: readonly number[]): Promise<Score[][]>;
 }
@@ -77,10 +79,11 @@ async function scoreControls(
   );
   const [baseline, ...scores] = await fit.score([trained, ...pushed], heldOut);
   const rises = scores.map((blocks) => blocks.map(({ chi2 }, block) => chi2 - baseline[block].chi2));
+  const bias = (fit.bias ?? 0) * sum(baseline.map(({ count }) => count));
   return controls.map((control, index) => {
     const [forward, backward] = rises.slice(2 * index);
     // A true rise is the same both ways, so the difference between them shows the part that is chance.
-    const scatter = Math.hypot(control.scatter, ...forward.map((rise, block) => (rise - backward[block]) / 2));
+    const scatter = Math.hypot(control.scatter, bias, ...forward.map((rise, block) => (rise - backward[block]) / 2));
     return { ...control, forward: control.forward + sum(forward), backward: control.backward + sum(backward), scatter };
   });
 }

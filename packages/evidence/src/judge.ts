@@ -41,7 +41,8 @@ export function judge(evidence: Evidence): Judgement {
   const estimated = free.filter((index) => stds[index] <= limit[index]);
   const unobservable = free.filter((index) => !estimated.includes(index));
   const missed = unobservable.filter((index) => method !== 'snapshot' || AXES[index] !== 'time');
-  const reasons = missed.map((index) => explainUnobservable(index, stds[index], evidence));
+  const unseen = uninformedDirections(evidence, unobservable);
+  const reasons = missed.map((index) => explainUnobservable(index, stds[index], unseen, evidence));
 
   const against = contradictions(evidence);
   // A poor fit to a sliver of shared view shows only that there was nothing to fit.
@@ -55,7 +56,6 @@ export function judge(evidence: Evidence): Judgement {
       'The surroundings are symmetric, and a very different alignment fits too. This is the one near the guess.',
     );
   }
-  const unseen = uninformedDirections(covariance, unobservable, evidence);
   // Along these the value is the guess's, which may be a metre or a radian out.
   for (const direction of unseen) covariance.add(Matrix.columnVector(direction).mmul(Matrix.rowVector(direction)));
   return {

@@ -4,6 +4,8 @@
 export const CONTROL_STEP = 10;
 /** A control must raise the held-out score by this many times its scatter. */
 export const CONTROL_MARGIN = 3;
+/** Where it does not, the axis's std becomes this many of its steps. */
+export const UNCHECKED_STEPS = 5;
 /** Beyond this many times the limit, the data knows less about a direction than a tape measure, and the guess stands. */
 export const UNINFORMED = 5;
 /** An axis has converged when its last change is within its std, or within this share of its limit. */

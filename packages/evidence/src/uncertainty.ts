@@ -2,7 +2,7 @@ import { principalAxes, range } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
 import { AXES, perAxis } from './axes';
 import type { Evidence } from './schema';
-import { CONTROL_MARGIN, CROSS_CHECK_STDS, UNINFORMED } from './thresholds';
+import { CONTROL_MARGIN, CROSS_CHECK_STDS, UNCHECKED_STEPS, UNINFORMED } from './thresholds';
 
 const square = (values: readonly number[]): Matrix => Matrix.from1DArray(AXES.length, AXES.length, values);
 
@@ -27,29 +27,28 @@ const unexplainedGaps = ({ cross_checks = [] }: Evidence): number[] =>
   );
 
 /**
- * The covariance that is reported. Noise in a map or a trajectory looks like information to the normal equations but
- * cannot make a control score worse, so a control that does not stand out widens its whole direction.
+ * Noise in a map or a trajectory looks like information to the normal equations but cannot make a control score
+ * worse. So where a control falls short of `margin`, the estimate may lie anywhere along its direction.
  */
-export function reportedCovariance(evidence: Evidence): Matrix {
+function covarianceTrusting(evidence: Evidence, margin: number): Matrix {
   const covariance = widened(evidence);
-  for (const control of evidence.controls) {
-    const { axis, step } = control;
-    const margin = controlMargin(control);
-    if (margin >= CONTROL_MARGIN) continue;
+  for (const { axis, step } of evidence.controls.filter((control) => !(controlMargin(control) >= margin))) {
     const index = AXES.indexOf(axis);
     const variance = covariance.get(index, index);
-    // A faint rise leaves the axis short of its limit; none at all leaves it to the guess.
-    const missing = (margin > CONTROL_MARGIN / 2 ? step / CONTROL_MARGIN : step) ** 2 - variance;
+    const missing = (UNCHECKED_STEPS * step) ** 2 - variance;
     const direction = covariance.getColumnVector(index).div(variance);
     if (missing > 0) covariance.add(direction.mmul(direction.transpose()).mul(missing));
   }
   return covariance.add(Matrix.diag(unexplainedGaps(evidence).map((gap) => gap ** 2)));
 }
 
-/** Unit vectors, within the given axes, along which the data says next to nothing. */
-export function uninformedDirections(covariance: Matrix, axes: readonly number[], { limits }: Evidence): number[][] {
+export const reportedCovariance = (evidence: Evidence): Matrix => covarianceTrusting(evidence, CONTROL_MARGIN);
+
+/** Unit vectors, within the given axes, along which the data says next to nothing. Even a faint control is better than a guess. */
+export function uninformedDirections(evidence: Evidence, axes: readonly number[]): number[][] {
   if (axes.length === 0) return [];
-  const scales = axes.map((axis) => perAxis(limits)[axis]);
+  const covariance = covarianceTrusting(evidence, CONTROL_MARGIN / 2);
+  const scales = axes.map((axis) => perAxis(evidence.limits)[axis]);
   return principalAxes(covariance.selection(axes, axes).divRowVector(scales).divColumnVector(scales))
     .filter(({ value }) => value > UNINFORMED ** 2)
     .map(({ direction }) => {

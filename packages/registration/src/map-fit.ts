@@ -2,6 +2,7 @@ import {
   addSums,
   CUTOFF_STDS,
   noiseOf,
+  OUTLIER_COST,
   WEIGHTED_VARIANCE,
   type Cloud,
   type Compute,
@@ -30,6 +31,8 @@ const MOST_ROUNDS = 25;
 const SETTLED = 0.3;
 /** The cutoff stays between these, in voxels. */
 const CUTOFF = { least: 0.05, most: 1 };
+/** Scan lines that slide over each other on a bare wall can cost this share of the returns their plane. */
+const PATTERN_SHARE = 0.002;
 /** Returns are sorted into places by poses this many seconds apart, which is exact enough for that. */
 const POSE_STEP = 0.02;
 
@@ -155,7 +158,7 @@ export class MapFit implements Disposable {
     // A return beyond the map scores as the typical one on it, or sliding over the map's edge would pass for evidence.
     const typical = total.support / Math.max(total.matched, 1);
     const scoreOf = ({ count, matched, inliers, support, squares }: MatchSums): Score => ({
-      chi2: (CUTOFF_STDS ** 2 / 3) * (count - support - typical * (count - matched)),
+      chi2: OUTLIER_COST * (count - support - typical * (count - matched)),
       count: matched,
       inliers,
       squares: squares / variance / WEIGHTED_VARIANCE,
@@ -171,6 +174,7 @@ export class MapFit implements Disposable {
       information: anchored(blockOf(total, variance), this.calibration, this.anchor).information,
       groupings,
       score,
+      bias: PATTERN_SHARE * OUTLIER_COST,
       total,
       inlierShares: sumsOver(this.primary).map(({ inliers, matched }) => inliers / Math.max(matched, 1)),
     };

@@ -1,4 +1,4 @@
-import { BAND_WIDTH, CUTOFF_STDS, PLANE_SUMS } from '@rigcal/compute';
+import { BAND_WIDTH, OUTLIER_COST, PLANE_SUMS } from '@rigcal/compute';
 import type { Anchor, PoseFix } from '@rigcal/estimation';
 import { borderedBand, sum, type BorderedBand } from '@rigcal/geometry';
 import { Coupling } from './coupling';
@@ -63,5 +63,5 @@ export async function linearize(model: Model, problem: Problem): Promise<Lineari
     new Float64Array(PLANE_SUMS * model.planes.length) as Float64Array,
   );
   const support = sum(model.planes.map((_, plane) => planeSums[PLANE_SUMS * (plane + 1) - 1]));
-  return { cost: rows.cost - (CUTOFF_STDS ** 2 / 3) * support, matrix, gradient, planeSums, coupling, rows };
+  return { cost: rows.cost - OUTLIER_COST * support, matrix, gradient, planeSums, coupling, rows };
 }
