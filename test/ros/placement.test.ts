@@ -20,22 +20,8 @@ async function secondHost() {
   for (const line of ['ip address add 192.0.2.2/24 dev far', 'ip link set far up', 'ip link set lo up'])
     run(...there, ...line.split(' '));
   await eventually(() => expect(`${run('ip', 'link', 'show', 'near')}`).toMatch(/state UP/));
-  jobs.unshift({ interrupt: () => run('ip', 'link', 'delete', 'near') });
   return there;
 }
-
-it('calibrates with the drivers and ingestion on one host and the other nodes on another', async () => {
-  const there = await secondHost();
-  const live = ['ros2', 'launch', 'rigcal', 'live.launch.yaml', 'backend:=cpu', 'out:=hosts'];
-  const here = kept(robot.start(...live, 'ingest:=false'));
-  const diagnostics = kept(robot.diagnostics());
-  await here.says(/nothing is heard from scan_ingest/);
-  kept(robot.start(...there, ...live, 'estimate:=false'));
-  await kept(robot.start(...there, ...robot.driversCommand)).says(/played/);
-  await eventually(() => expectNoScanLost(robot, diagnostics, '/rigcal'));
-  await here.says(/all is calibrated/);
-  robot.expectCalibrated(await robot.result('/rigcal'));
-});
 
 it('runs all nodes in one process, whose outputs appear on ROS and in a recording', async () => {
   const launch = kept(
@@ -90,4 +76,18 @@ it("replays a bag through separate processes, with /clock, to calibrate's own an
   expect(clock.clock.sec).toBeGreaterThan(0);
   await launch.says(/calibration_monitor-\d\] done/);
   expect((await robot.result('/rigcal')).sensors).toEqual(robot.json('offline', 'result.json').sensors);
+});
+
+// Last, since the cable goes away some time after the second host does.
+it('calibrates with the drivers and ingestion on one host and the other nodes on another', async () => {
+  const there = await secondHost();
+  const live = ['ros2', 'launch', 'rigcal', 'live.launch.yaml', 'backend:=cpu', 'out:=hosts'];
+  const here = kept(robot.start(...live, 'ingest:=false'));
+  const diagnostics = kept(robot.diagnostics());
+  await here.says(/nothing is heard from scan_ingest/);
+  kept(robot.start(...there, ...live, 'estimate:=false'));
+  await kept(robot.start(...there, ...robot.driversCommand)).says(/played/);
+  await eventually(() => expectNoScanLost(robot, diagnostics, '/rigcal'));
+  await here.says(/all is calibrated/);
+  robot.expectCalibrated(await robot.result('/rigcal'));
 });

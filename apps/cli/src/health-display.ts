@@ -4,7 +4,7 @@ import { printable } from '@rigcal/report';
 /** A message that keeps changing at one level, as a count does, is repeated no more often than this. */
 const REPEAT_MS = 5000;
 /** These say that all is as it should be, which is worth a line only after trouble. */
-const ROUTINE = /^(running$|tracking|publishing|found, |no sensor has moved|not watched .* solved)/;
+const ROUTINE = /^(running$|tracking|publishing|found, |listening|no sensor has moved|not watched .* solved)/;
 
 /** Shows /diagnostics to a person: a line whenever something has changed. */
 export class HealthDisplay {

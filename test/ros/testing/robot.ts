@@ -49,8 +49,11 @@ export function createRobot() {
       pid: child.pid as number,
       output: '',
       says: (pattern: RegExp) => eventually(() => expect(job.output).toMatch(pattern)),
-      interrupt() {
-        if (child.exitCode === null && child.signalCode === null) process.kill(-job.pid, 'SIGINT');
+      async interrupt() {
+        const send = (signal) => child.exitCode === null && child.signalCode === null && process.kill(-job.pid, signal);
+        send('SIGINT');
+        await Promise.race([ended, setTimeout(10_000, undefined, { ref: false })]);
+        send('SIGKILL');
         return ended;
       },
     };

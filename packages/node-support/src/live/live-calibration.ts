@@ -27,7 +27,7 @@ export interface LiveCalibrator extends Rechecker {
   readonly solver: URL;
 }
 
-/** A watch that has learnt nothing for this many seconds is blind. */
+/** A watch is blind when this many rechecks in a row have told nothing. */
 const BLIND_AFTER = 10;
 
 /** What a live calibration node does with each thing that it hears. */
@@ -124,11 +124,11 @@ export class LiveCalibration implements Disposable {
     this.solver[Symbol.dispose]();
   }
 
-  private watchOn({ watch, seenTo, sensor }: TrackedSensor): Pick<Health, 'level' | 'message'> {
+  private watchOn({ watch, blanks, sensor }: TrackedSensor): Pick<Health, 'level' | 'message'> {
     if (!watch) return { level: 'ok', message: 'not watched for moves until it is solved' };
     if (this.rig.hasStopped(sensor))
       return { level: 'warning', message: 'not watched for moves: its data has stopped' };
-    if (inSeconds(this.rig.now ?? 0n) - seenTo < BLIND_AFTER) return { level: 'ok', message: 'watched for moves' };
+    if (blanks < BLIND_AFTER) return { level: 'ok', message: 'watched for moves' };
     return { level: 'ok', message: 'watched for moves by solves alone: a second of its data tells too little' };
   }
 

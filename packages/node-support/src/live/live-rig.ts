@@ -143,12 +143,12 @@ export class LiveRig {
     const capture = captureOf({ reference: { sensor: reference, items }, sensors: due });
     const isMoving = () => !isStill(capture.lidar(reference).data().track);
     const checked = due.filter(({ tracked }) => tracked.isTimed || !isMoving());
+    if (checked.length === 0) return [];
     const sensors = checked.map(({ tracked }) => tracked);
     const rechecks = await rechecker.recheck(compute, capture, sensors);
     return checked.flatMap(({ tracked, watch }, index) => {
       const recheck = rechecks[index];
       if (!recheck || watch !== tracked.watch) return [];
-      tracked.seenTo = tracked.lookedTo;
       return tracked.take({ ...recheck, from: tracked.lookedTo - RECHECK_STEP });
     });
   }
@@ -162,6 +162,7 @@ export class LiveRig {
     const to = inSeconds(now) - lag;
     if (to < tracked.lookedTo + RECHECK_STEP / 2 || lag + seconds.sensor > seconds.reference) return undefined;
     tracked.lookedTo = to;
+    tracked.blanks++;
     const end = addSeconds(now, -lag - watch.timeOffset);
     const items = log.after(addSeconds(end, -seconds.sensor), end);
     return items.length > 1 ? { tracked, watch, sensor, items } : undefined;

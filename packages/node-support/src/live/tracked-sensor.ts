@@ -15,9 +15,10 @@ export class TrackedSensor {
   latest: SensorResult | undefined;
   /** Whether a solve of this stretch measured the clock, which a still rig cannot. */
   isTimed = false;
-  /** The end of the data last rechecked, and of the last that told anything, in seconds on the reference's clock. */
+  /** The end of the data last rechecked, in seconds on the reference's clock. */
   lookedTo = -Infinity;
-  seenTo = -Infinity;
+  /** How many rechecks in a row have told nothing. */
+  blanks = 0;
   /** Other sensors' moves, for which this one may yet clear the reference. */
   private questions: EventOf<'moved'>[] = [];
 
@@ -45,7 +46,7 @@ export class TrackedSensor {
     if (!isSound(fresh)) return [];
     this.latest = fresh;
     const isTimed = fresh.axes.time.status !== 'unobservable';
-    if (!this.watch) [this.lookedTo, this.seenTo] = [-Infinity, -Infinity];
+    if (!this.watch) [this.lookedTo, this.blanks] = [-Infinity, 0];
     if (!this.watch || isTimed) this.isTimed = isTimed;
     this.watch ??= new Watch(fresh.time_offset, this.least);
     if (isTimed) this.watch.timeOffset = fresh.time_offset;
@@ -66,6 +67,7 @@ export class TrackedSensor {
   take(look: Look): RigEvent[] {
     const { watch, held } = this;
     if (!watch || !held) return [];
+    this.blanks = 0;
     const sensor = this.sensor.name;
     const finding = watch.take(look, held);
     if (finding?.kind === 'moved') return [this.declareMoved(finding.at, finding.change)];
