@@ -54,7 +54,9 @@ describe('through a run of faults', () => {
 
   it('follows a clock that goes back, and keeps the mount', () => {
     said(/\/imu_link\/data: its clock went back by 3600/);
-    expect(seen.last.sensors[0].time_offset).toBeCloseTo(3600 + seen.truth.sensors[1].time_offset, 2);
+    expect(seen.behind.sensors[0].time_offset).toBeCloseTo(3600 + seen.truth.sensors[1].time_offset, 2);
+    said(/\/lidar_top\/points: its clock went back by 2/);
+    expect(seen.last.sensors[0].time_offset).toBeCloseTo(seen.truth.sensors[1].time_offset, 2);
     expectMountsTrue(seen.last, seen.truth);
   });
 

@@ -59,7 +59,7 @@ const SCENARIOS: Record<string, () => Promise<object>> = {
 
   async faults() {
     const bench = new LiveBench({ out });
-    const simulation = simulate({ ...smallRig(), duration: 40 });
+    const simulation = simulate({ ...smallRig(), duration: 27 });
     const messages = simulation.messages();
     const without = (topic: string) => (each: Recorded) => (each.topic === topic ? [] : [each]);
     const withCopies = (each: Recorded) =>
@@ -91,8 +91,15 @@ const SCENARIOS: Record<string, () => Promise<object>> = {
     await bench.play(messages, 26, setBack);
     await bench.call('solve');
     await bench.until('the new clock', () => (bench.result?.sensors[0].time_offset ?? 0) > 3000);
+    const behind = bench.result;
 
-    for (const each of messages) setBack(each).forEach((message) => bench.send(message));
+    // Every clock goes back, as when a recording is played in a loop.
+    const looped = simulation.messages();
+    await bench.play(looped, 7);
+    await bench.call('solve');
+    await bench.until('the first clock', () => (bench.result?.sensors[0].time_offset ?? Infinity) < 1);
+
+    for (const each of looped) bench.send(each);
     const overloaded = await bench.hears('scan_ingest: /lidar_top/points', /overloaded/);
     await bench.stop();
 
@@ -104,6 +111,7 @@ const SCENARIOS: Record<string, () => Promise<object>> = {
     return {
       rig,
       first,
+      behind,
       stopped,
       overloaded,
       truth,

@@ -156,7 +156,9 @@ export class Ingestion {
 
   private get guessSource(): GuessSource {
     const guess = this.guessInFile ?? guessFromTransforms([...this.transforms.values()]);
-    return { origin: this.parameters.guess || TF_STATIC, isFile: this.guessInFile !== undefined, guess };
+    // Live, the sensors that a file places may be yet to come.
+    const isFile = this.guessInFile !== undefined && !this.parameters.live;
+    return { origin: this.parameters.guess || TF_STATIC, isFile, guess };
   }
 
   private describe(reference: Sensor) {

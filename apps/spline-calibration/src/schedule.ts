@@ -35,6 +35,11 @@ export class Schedule implements Trigger {
     [this.last, this.moving, this.unsolved, this.movingAtSolve] = [undefined, 0, 0, undefined];
   }
 
+  /** A sensor that keeps breaking off must not put off the others' solve for ever. */
+  hurry(): void {
+    if (this.movingAtSolve !== undefined) this.restart();
+  }
+
   request(): void {
     this.requested = true;
   }

@@ -1,6 +1,6 @@
 import { publication, within, type NodeContext, type Publication, type TopicReader } from '@rigcal/graph';
 import { fromNanoseconds, type DiagnosticStatus } from '@rigcal/messages';
-import { map, timer, type Observable } from 'rxjs';
+import { EMPTY, map, merge, timer, type Observable } from 'rxjs';
 import { z } from 'zod';
 import { topics } from './topics';
 
@@ -43,8 +43,12 @@ export class Drops {
   }
 }
 
-/** Reports on /diagnostics once a second by the wall clock, which goes on when the sensors do not. */
-export function heartbeat(context: NodeContext<unknown>, report: () => readonly Health[]): Observable<Publication> {
+/** Reports on /diagnostics once a second by the wall clock, which goes on when the sensors do not, and at each prompt. */
+export function heartbeat(
+  context: NodeContext<unknown>,
+  report: () => readonly Health[],
+  prompts: Observable<unknown> = EMPTY,
+): Observable<Publication> {
   const node = within(context.namespace, context.name);
   const statusOf = ({ subject, level, message, values }: Health): DiagnosticStatus => ({
     level: LEVELS.indexOf(level),
@@ -59,7 +63,7 @@ export function heartbeat(context: NodeContext<unknown>, report: () => readonly 
       value: String(value),
     })),
   });
-  return timer(0, BEAT_MS).pipe(
+  return merge(timer(0, BEAT_MS), prompts).pipe(
     map(() =>
       publication(topics.diagnostics, {
         header: { stamp: fromNanoseconds(context.now()), frame_id: '' },

@@ -14,7 +14,7 @@ import {
 } from '@rigcal/protocol';
 import type { EventOf, Health } from '@rigcal/protocol';
 import { serializeResult, type Result, type Views } from '@rigcal/report';
-import { concatMap, defer, filter, from, ignoreElements, map, merge, mergeMap, tap, withLatestFrom } from 'rxjs';
+import { concatMap, defer, filter, from, map, merge, mergeMap, tap, withLatestFrom } from 'rxjs';
 import type { Observable } from 'rxjs';
 import type { Parameters } from '../parameters';
 import { Alarms, isEstimatedSince } from './alarms';
@@ -107,8 +107,7 @@ function watchOver(context: Context, store: Store, saved: Result | undefined): O
     requests('solve'),
     requests('reset'),
     restarts,
-    moves.pipe(ignoreElements()),
-    heartbeat(context, health),
+    heartbeat(context, health, moves),
   );
 }
 

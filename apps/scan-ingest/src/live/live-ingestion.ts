@@ -71,6 +71,9 @@ export class LiveIngestion {
   private overall(): Health {
     const { reference, preferred, sensors } = this.ingestion;
     const waiting = (message: string): Health => ({ level: 'warning', message });
+    const aliases = [...sensors.values()].flatMap((sensor) => sensor.aliases);
+    const stranger = Object.keys(this.parameters.sensors).find((key) => !aliases.includes(key));
+    if (reference && stranger) return waiting(`the parameter sensors.${stranger} names no sensor so far`);
     if (reference) return { level: 'ok', message: `found ${sensors.size} sensors; the reference is ${reference.name}` };
     if (this.newcomers.size > 0) return { level: 'ok', message: 'listening to the first messages' };
     const lidars = [...sensors.values()].filter(({ lidar }) => lidar).map(({ name }) => name);

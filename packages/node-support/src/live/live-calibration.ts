@@ -6,15 +6,17 @@ import type { CalibratorParameters } from '../parameters';
 import type { Arrival } from './feeds';
 import { inSeconds, LiveRig, RECHECK_STEP, type Rechecker } from './live-rig';
 import { Solver } from './solver';
-import type { Stretch } from './stretch';
+import { stampGap, type Stretch } from './stretch';
 import type { TrackedSensor } from './tracked-sensor';
 
 /** Decides when a node solves. */
 export interface Trigger {
   /** Takes each of the reference's scans. */
   advance?(scan: { readonly stamp: bigint; readonly twist: Odometry['twist']['twist'] }): void;
-  /** Some sensor's data has started afresh. */
+  /** The reference's data has started afresh. */
   restart?(): void;
+  /** Another sensor's has. */
+  hurry?(): void;
   /** The user asks for a solve. */
   request?(): void;
   isDue(): boolean;
@@ -61,6 +63,7 @@ export class LiveCalibration implements Disposable {
 
   hear(event: EventOf<'request' | 'moved' | 'unsettled'>): void {
     const { rig, trigger } = this;
+    if (event.event === 'unsettled') return trigger.hurry?.();
     if (event.event === 'request') {
       if (!event.runs.includes(this.context.run)) return;
       if (event.action === 'solve') return trigger.request?.();
@@ -87,7 +90,8 @@ export class LiveCalibration implements Disposable {
 
   async solve(): Promise<Publication[]> {
     const { rig, counts } = this;
-    const [stretch, { epoch }, began] = [rig.stretch(), rig, performance.now()];
+    const [stretch, began] = [rig.stretch(), performance.now()];
+    const epochs = new Map([...rig.tracked.values()].map((tracked) => [tracked, tracked.epoch]));
     const extra = stretch && this.trigger.begin(stretch);
     if (!stretch || !extra) return [];
     try {
@@ -95,11 +99,11 @@ export class LiveCalibration implements Disposable {
       this.failure = undefined;
       counts.solves++;
       counts.last_solve_ms = Math.round(performance.now() - began);
-      if (epoch !== rig.epoch) return [];
-      const from = inSeconds(stretch.reference.items[0].stamp);
       const events = outputs.flatMap((output): RigEvent[] => {
-        if ('frame' in output) return rig.tracked.get(topicToken(output.frame))?.offer(output, from) ?? [];
-        return 'event' in output && output.event !== 'progress' ? [output] : [];
+        if (!('frame' in output)) return 'event' in output && output.event !== 'progress' ? [output] : [];
+        const tracked = rig.tracked.get(topicToken(output.frame));
+        if (!tracked || tracked.epoch !== epochs.get(tracked)) return [];
+        return tracked.offer(output, inSeconds(stretch.reference.items[0].stamp), stampGap(stretch, output.frame));
       });
       return [...outputs.filter((output) => 'message' in output), ...this.conclude(events)];
     } catch (error) {

@@ -34,8 +34,6 @@ export const inSeconds = (stamp: bigint): number => secondsBetween(0n, stamp);
 export class LiveRig {
   reference: RigSensor | undefined;
   readonly tracked = new Map<string, TrackedSensor>();
-  /** Grows whenever data stops being fit to solve, so that a solve of it that is under way can be ignored. */
-  epoch = 0;
   private saved: Result | undefined;
   private readonly published = new Map<string, SensorResult>();
   private readonly heardAt = new Map<string, bigint | undefined>();
@@ -62,10 +60,7 @@ export class LiveRig {
   }
 
   describe({ reference, sensors }: EventOf<'rig'>): void {
-    if (reference !== this.reference?.name) {
-      this.tracked.clear();
-      this.epoch++;
-    }
+    if (reference !== this.reference?.name) this.tracked.clear();
     this.reference = sensors.find(({ name }) => name === reference);
     for (const sensor of sensors.filter(({ name, kind }) => kind === this.rechecker.kind && name !== reference)) {
       const known = this.tracked.get(topicToken(sensor.name));
@@ -89,17 +84,21 @@ export class LiveRig {
     this.heardAt.set(token, this.now);
     if (!breaks) return isFirst;
     const affected = this.isReference(token) ? [...this.tracked.values()] : [this.tracked.get(token)];
-    for (const tracked of affected) if (tracked) tracked.watch = undefined;
-    this.epoch++;
+    for (const tracked of affected.filter((each) => each !== undefined)) {
+      tracked.watch = undefined;
+      tracked.epoch++;
+    }
     return true;
   }
 
   /** From now on, solves use only data that is yet to come: of one sensor, or of all. */
   forgetData(name?: string): void {
-    const sensors = [this.reference, ...[...this.tracked.values()].map(({ sensor }) => sensor)];
-    const chosen = sensors.filter((sensor) => sensor !== undefined).filter((each) => (name ?? each.name) === each.name);
-    for (const sensor of chosen) this.logOf(sensor).mark();
-    if (chosen.length > 0) this.epoch++;
+    if (name === undefined && this.reference) this.logOf(this.reference).mark();
+    for (const tracked of this.tracked.values()) {
+      if (name !== undefined && name !== tracked.sensor.name) continue;
+      this.logOf(tracked.sensor).mark();
+      tracked.epoch++;
+    }
   }
 
   reset(): void {

@@ -9,8 +9,10 @@ export const MOUNT_AXES = AXES.slice(0, 6);
 const TIME = AXES.indexOf('time');
 /** Two solves disagree when they are this many of their joint stds apart. */
 const DISAGREEING_STDS = 6;
-/** Offsets that differ by more seconds than this come from different clocks, even if neither was measured closely. */
-const OTHER_EPOCH = 1;
+/** In seconds: messages that arrive together are never this much further apart than their clocks are. */
+const LONGEST_LAG = 10;
+
+const UNTIMED = 'time is unknown since its clock changed: turn the rig back and forth.';
 
 export const isSound = ({ verdict }: SensorResult): boolean => verdict === 'pass' || verdict === 'partial';
 
@@ -51,17 +53,30 @@ function withClockOf(fresh: SensorResult, held: SensorResult): SensorResult {
   });
   const { time_offset, time_drift } = fresh;
   const axes = { ...held.axes, time: fresh.axes.time };
-  const loses = fresh.axes.time.status === 'unobservable' && held.axes.time.status !== 'unobservable';
-  const reasons = [...held.reasons, 'Its clock has changed: turn the rig back and forth to measure the new offset.'];
-  return { ...held, time_offset, time_drift, axes, covariance, ...(loses && { verdict: 'partial', reasons }) };
+  const isTimed = axes.time.status !== 'unobservable';
+  const isWhole = AXES.every((axis) => axes[axis].status !== 'unobservable');
+  const reasons = [...held.reasons.filter((reason) => !/^time /.test(reason)), ...(isTimed ? [] : [UNTIMED])];
+  return { ...held, time_offset, time_drift, axes, covariance, reasons, verdict: isWhole ? 'pass' : 'partial' };
 }
 
-/** Of two estimates of a sensor that has not moved between them. A clock may drift or restart under a mount that stays. */
-export function betterOf(held: SensorResult | undefined, fresh: SensorResult): SensorResult {
-  if (!held) return fresh;
+function betterMount(held: SensorResult, fresh: SensorResult): SensorResult {
   const successor = { ...fresh, moved_at: fresh.moved_at ?? held.moved_at };
   if (!isSound(fresh)) return isSound(held) || held.moved_at !== undefined ? held : successor;
-  if (!isSound(held) || isBetter(fresh, held)) return successor;
-  const gap = Math.abs(fresh.time_offset - held.time_offset);
-  return gap > Math.min(tolerance(held, fresh, 'time'), OTHER_EPOCH) ? withClockOf(fresh, held) : held;
+  return !isSound(held) || isBetter(fresh, held) ? successor : held;
+}
+
+/**
+ * Of two estimates of a sensor that has not moved between them. A clock may drift or restart under a mount that stays:
+ * that shows in a measured offset, or in `stampGap`, the reference's stamp less the sensor's as they arrive.
+ */
+export function betterOf(held: SensorResult | undefined, fresh: SensorResult, stampGap?: number): SensorResult {
+  const better = held ? betterMount(held, fresh) : fresh;
+  if (better !== held || !isSound(held)) return better;
+  if (held.axes.time.status !== 'estimated')
+    return fresh.axes.time.status === 'estimated' ? withClockOf(fresh, held) : held;
+  const hasChanged =
+    fresh.axes.time.status === 'estimated'
+      ? Math.abs(fresh.time_offset - held.time_offset) > tolerance(held, fresh, 'time')
+      : Math.abs((stampGap ?? held.time_offset) - held.time_offset) > LONGEST_LAG;
+  return hasChanged ? withClockOf(fresh, held) : held;
 }

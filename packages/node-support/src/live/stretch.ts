@@ -1,3 +1,4 @@
+import { secondsBetween } from '@rigcal/messages';
 import type { RigSensor } from '@rigcal/protocol';
 import { ImuLog, oneEach, type Capture, type ImuReading } from '../capture';
 import { LidarLog } from '../lidar-log';
@@ -36,4 +37,10 @@ export function captureOf({ reference, sensors }: Stretch): Capture {
     lidar: ({ name }) => lidars(name),
     imu: ({ name }) => imus(name),
   };
+}
+
+/** The reference's last stamp less a sensor's, in seconds. */
+export function stampGap({ reference, sensors }: Stretch, name: string): number | undefined {
+  const [from, to] = [sensors.find(({ sensor }) => sensor.name === name), reference].map((each) => each?.items.at(-1));
+  return from && to && secondsBetween(from.stamp, to.stamp);
 }

@@ -45,6 +45,22 @@ it('takes only the clock of a worse estimate whose clock has changed', () => {
   });
 });
 
+it('keeps its clock through a solve that cannot measure it, unless the stamps show that it has changed', () => {
+  const parked = withStd(2e-4, {
+    verdict: 'partial',
+    time_offset: 5,
+    axes: axesWith({ time: { status: 'unobservable', std: null } }),
+  });
+  const { tracked } = tracking(good);
+  tracked.offer(parked, 50, 0.3);
+  expect(tracked.held).toEqual(good);
+  tracked.offer(parked, 50, 3600);
+  expect(tracked.held).toMatchObject({
+    verdict: 'partial',
+    axes: { x: { std: 1e-4 }, time: { status: 'unobservable' } },
+  });
+});
+
 it('finds from a solve that a saved sensor has moved, and then takes a worse estimate', () => {
   const { tracked } = tracking();
   tracked.restore(good);

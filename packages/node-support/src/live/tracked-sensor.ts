@@ -19,6 +19,8 @@ export class TrackedSensor {
   lookedTo = -Infinity;
   /** How many rechecks in a row have told nothing. */
   blanks = 0;
+  /** Grows whenever its data stops being fit to solve, so that a solve of it that is under way can be ignored. */
+  epoch = 0;
   /** Other sensors' moves, for which this one may yet clear the reference. */
   private questions: EventOf<'moved'>[] = [];
 
@@ -39,10 +41,10 @@ export class TrackedSensor {
   }
 
   /** Takes a solve of the data from `from` on. */
-  offer(fresh: SensorResult, from: number): RigEvent[] {
+  offer(fresh: SensorResult, from: number, stampGap?: number): RigEvent[] {
     const change = this.held && moveBetween(this.held, fresh, this.least);
     if (change) return [this.declareMoved(fresh.moved_at ?? from, change)];
-    this.held = betterOf(this.held, fresh);
+    this.held = betterOf(this.held, fresh, stampGap);
     if (!isSound(fresh)) return [];
     this.latest = fresh;
     const isTimed = fresh.axes.time.status !== 'unobservable';
