@@ -3,6 +3,7 @@ import json
 
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from rclpy.executors import ExternalShutdownException
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import String
 
@@ -27,5 +28,5 @@ node.create_subscription(String, "calibration/result", show_result, latched)
 node.create_subscription(DiagnosticArray, "/diagnostics", show_alarm, 10)
 try:
     rclpy.spin(node)
-except KeyboardInterrupt:
+except (KeyboardInterrupt, ExternalShutdownException):
     pass
