@@ -4,14 +4,25 @@ import { parseArgs } from 'node:util';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { once } from 'node:events';
 import { range } from '@rigcal/geometry';
-import { randomRig } from '@rigcal/sim';
+import { randomRig, type RigSpec } from '@rigcal/sim';
 import { catchError, EMPTY, lastValueFrom, mergeMap, from, tap, toArray } from 'rxjs';
 import { coverage } from './coverage';
 import { tryRig, type RigTrial } from './rig-trial';
 
+/** The same rig for a shorter time and with a third of its returns. */
+const lightened = (spec: RigSpec): RigSpec => ({
+  ...spec,
+  duration: 10,
+  sensors: spec.sensors.map((sensor) =>
+    sensor.kind === 'lidar'
+      ? { ...sensor, pattern: { ...sensor.pattern, columns: Math.round(sensor.pattern.columns / 3) } }
+      : sensor,
+  ),
+});
+
 /** Simulation is synchronous, so each rig gets a thread. */
-async function tryInThread(seed: number, backend: string): Promise<RigTrial> {
-  const [trial] = await once(new Worker(new URL(import.meta.url), { workerData: { seed, backend } }), 'message');
+async function tryInThread(spec: RigSpec, backend: string): Promise<RigTrial> {
+  const [trial] = await once(new Worker(new URL(import.meta.url), { workerData: { spec, backend } }), 'message');
   return trial;
 }
 
@@ -37,13 +48,20 @@ async function main(): Promise<void> {
       count: text(100),
       jobs: text(availableParallelism()),
       backend: text('auto'),
+      light: { type: 'boolean' },
       out: { type: 'string' },
     },
   });
   const seeds = range(Number(values.count)).map((index) => Number(values.first) + index);
   const trials = await lastValueFrom(
     from(seeds).pipe(
-      mergeMap((seed) => from(tryInThread(seed, values.backend)).pipe(catchError(reportCrash)), Number(values.jobs)),
+      mergeMap(
+        (seed) =>
+          from(tryInThread(values.light ? lightened(randomRig(seed)) : randomRig(seed), values.backend)).pipe(
+            catchError(reportCrash),
+          ),
+        Number(values.jobs),
+      ),
       tap((trial) => console.log(describe(trial))),
       toArray(),
     ),
@@ -53,4 +71,4 @@ async function main(): Promise<void> {
 }
 
 if (isMainThread) await main();
-else parentPort?.postMessage(await tryRig(randomRig(workerData.seed), workerData.backend));
+else parentPort?.postMessage(await tryRig(workerData.spec, workerData.backend));

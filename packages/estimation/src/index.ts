@@ -12,3 +12,4 @@ export * from './choose-span';
 export * from './recheck';
 export * from './smooth-track';
 export * from './group-by-key';
+export * from './body-mask';

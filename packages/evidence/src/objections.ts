@@ -24,7 +24,7 @@ export function contradictions({ holdout, controls, misfit, search }: Evidence):
     if (Math.min(forward, backward) < -rules.CONTROL_MARGIN * scatter)
       reasons.push(`A deliberately wrong ${axis} fits the held-out data better than the estimate.`);
   }
-  if (search && search.best.conflict > rules.MOST_CONFLICT) {
+  if (search && search.best.conflict > rules.MOST_CONFLICT[search.turned ? 'turned' : 'still']) {
     reasons.push(
       `Even at the best alignment, ${percent(search.best.conflict)} of the returns lie where the other sensor sees empty space. The clouds may not show the same place.`,
     );

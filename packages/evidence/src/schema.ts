@@ -76,7 +76,11 @@ export const evidenceSchema = z.object({
   ),
   misfit: z.record(z.string(), z.number()).describe("Each kind of residual, over what the sensor's own noise allows"),
   search: z
-    .object({ best: candidate, rivals: z.array(candidate) })
+    .object({
+      turned: z.boolean().describe('Whether the rig turned enough for a wrong mount to leave the map'),
+      best: candidate,
+      rivals: z.array(candidate),
+    })
     .optional()
     .describe('Distinct alignments found'),
 });

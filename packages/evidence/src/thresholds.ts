@@ -15,8 +15,8 @@ export const MOST_HELD_OUT_GROWTH = 2;
 export const LEAST_HELD_OUT_INLIERS = 0.5;
 /** Residuals may be this many times what the sensor's own noise allows. */
 export const MOST_MISFIT = 3;
-/** The share of returns that may lie where the other sensor sees empty space. */
-export const MOST_CONFLICT = 0.1;
+/** The share of returns that may lie where the other sensor sees empty space. Without turns nothing else tells. */
+export const MOST_CONFLICT = { still: 0.02, turned: 0.1 };
 /** With less than this share of its returns on the other's surfaces, a LiDAR hardly shares a view with it. */
 export const SLIVER = 0.05;
 /** A rival alignment fits too when it has this share of the best one's support, and not clearly more conflict. */

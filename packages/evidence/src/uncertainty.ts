@@ -6,9 +6,9 @@ import { CONTROL_MARGIN, CROSS_CHECK_STDS, UNCHECKED_STEPS, UNINFORMED } from '.
 
 const square = (values: readonly number[]): Matrix => Matrix.from1DArray(AXES.length, AXES.length, values);
 
-/** How far a control's rise stands out of chance. */
+/** How far a control's lesser rise stands out of chance. */
 export const controlMargin = ({ forward, backward, scatter }: Evidence['controls'][number]): number =>
-  Math.min(forward, backward) > 0 ? (forward + backward) / 2 / scatter : 0;
+  Math.min(forward, backward) / scatter;
 
 /** Each axis takes the largest of its marginal and jackknife stds, and keeps its correlations. */
 function widened({ marginal_covariance, inherited_covariance, jackknife }: Evidence): Matrix {

@@ -29,8 +29,8 @@ import type { ReferenceMap } from './reference-map';
 const MOST_ROUNDS = 25;
 /** The fit stops when no axis moves by more than this share of its marginal std. */
 const SETTLED = 0.3;
-/** The cutoff stays between these, in voxels. */
-const CUTOFF = { least: 0.05, most: 1 };
+/** In metres. The widest suits a noisy LiDAR; beyond it, hedges and kerbs would feed their roughness back as noise. */
+const CUTOFF = { least: 0.01, most: 0.15 };
 /** Scan lines that slide over each other on a bare wall can cost this share of the returns their plane. */
 const PATTERN_SHARE = 0.002;
 /** Returns are sorted into places by poses this many seconds apart, which is exact enough for that. */
@@ -98,7 +98,7 @@ export class MapFit implements Disposable {
     this.cloud = compute.upload(sorted.points);
     this.cells = cells;
     this.calibration = anchor.start;
-    this.cutoff = (CUTOFF.most * reference.voxel) / 2;
+    this.cutoff = CUTOFF.most;
     this.primary = reference.still ? 'space' : 'time';
   }
 
@@ -123,7 +123,6 @@ export class MapFit implements Disposable {
 
   /** Gauss-Newton, matching anew and reading the noise from the residuals at each step. */
   async converge(): Promise<void> {
-    const { voxel } = this.reference;
     for (let settled = false; !settled && this.rounds.length < MOST_ROUNDS;) {
       const [sums] = await this.match([{ first: 0, count: this.cloud.count }], [this.calibration]);
       if (sums.inliers === 0) return;
@@ -133,7 +132,7 @@ export class MapFit implements Disposable {
         solveVector(information, gradient).map((value) => -value),
       );
       const change = calibrationError(next, this.calibration).slice(0, AXES.length);
-      const cutoff = clamp(CUTOFF_STDS * noiseOf(sums), CUTOFF.least * voxel, CUTOFF.most * voxel);
+      const cutoff = clamp(CUTOFF_STDS * noiseOf(sums), CUTOFF.least, CUTOFF.most);
       const variances = invertDefinite(information).diag();
       settled =
         Math.abs(cutoff / this.cutoff - 1) < 0.1 &&

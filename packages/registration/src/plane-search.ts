@@ -13,8 +13,9 @@ import { heightAbove, type MainPlane, type Outline } from './main-planes';
 
 /** How far apart two sensors may be, in metres, along each axis. */
 const FARTHEST = 4;
+const CLOSE = 0.75;
 const HEADINGS = 120;
-const VOTERS = 200;
+const VOTERS = 120;
 const PEAKS_PER_PAIR = 4;
 /** Peaks fewer headings apart than this, and fewer cells, are one. */
 const PEAK_WIDTH = { headings: 3, cells: 3 };
@@ -82,28 +83,37 @@ interface Peak {
   readonly votes: number;
 }
 
-function strongestPeaks(grid: Occupancy, voters: readonly Vec3[]): Peak[] {
-  const side = 2 * grid.shifts + 1;
-  const ranked = range(HEADINGS)
-    .map((heading) => {
-      const votes = grid.votes(voters, (2 * Math.PI * heading) / HEADINGS);
-      const cellOf = (at: number) => ({ x: (at % side) - grid.shifts, y: Math.floor(at / side) - grid.shifts });
-      // Of equal shifts the shortest wins, so a direction that nothing pins down stays near zero.
-      const merit = (at: number) => votes[at] - Math.hypot(cellOf(at).x, cellOf(at).y) / side;
-      const best = votes.reduce(
-        (leader, count, at) => (count >= votes[leader] && merit(at) > merit(leader) ? at : leader),
-        0,
-      );
-      return { heading, ...cellOf(best), votes: merit(best) };
-    })
-    .sort((a, b) => b.votes - a.votes);
+/** Of equal shifts the shortest wins, so a direction that nothing pins down stays near zero. */
+function bestShift(votes: Int32Array, shifts: number, within: number, heading: number): Peak {
+  let best = { heading, x: 0, y: 0, votes: -1 };
+  for (let y = -within; y <= within; y++) {
+    for (let x = -within; x <= within; x++) {
+      const merit = votes[(y + shifts) * (2 * shifts + 1) + x + shifts] - (x * x + y * y) / (4 * shifts * shifts);
+      if (merit > best.votes) best = { heading, x, y, votes: merit };
+    }
+  }
+  return best;
+}
+
+function strongest(peaks: readonly Peak[]): Peak[] {
   const near = (a: Peak, b: Peak) =>
     Math.min(Math.abs(a.heading - b.heading), HEADINGS - Math.abs(a.heading - b.heading)) <= PEAK_WIDTH.headings &&
     Math.hypot(a.x - b.x, a.y - b.y) <= PEAK_WIDTH.cells;
-  return ranked.reduce<Peak[]>(
-    (peaks, peak) =>
-      peaks.length < PEAKS_PER_PAIR && !peaks.some((other) => near(peak, other)) ? [...peaks, peak] : peaks,
-    [],
+  return peaks
+    .toSorted((a, b) => b.votes - a.votes)
+    .reduce<Peak[]>(
+      (kept, peak) =>
+        kept.length < PEAKS_PER_PAIR && !kept.some((other) => near(peak, other)) ? [...kept, peak] : kept,
+      [],
+    );
+}
+
+/** Most sensors sit close together, so close shifts get peaks of their own, which far ones cannot outvote. */
+function strongestPeaks(grid: Occupancy, voters: readonly Vec3[]): Peak[] {
+  const { shifts } = grid;
+  const tallies = range(HEADINGS).map((heading) => grid.votes(voters, (2 * Math.PI * heading) / HEADINGS));
+  return [Math.ceil((shifts * CLOSE) / FARTHEST), shifts].flatMap((within) =>
+    strongest(tallies.map((votes, heading) => bestShift(votes, shifts, within, heading))),
   );
 }
 

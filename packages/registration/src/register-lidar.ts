@@ -11,7 +11,7 @@ const LEAST_INLIERS = 200;
 /** A knock must leave this many seconds to calibrate from. */
 const LEAST_SPAN = 2;
 /** What good LiDARs show on real surfaces: their noise in metres, and the share of matches that miss their plane. */
-const ORDINARY = { noise: 0.025, misses: 0.1 };
+const ORDINARY = { noise: 0.018, misses: 0.1 };
 
 export interface Registration {
   readonly method: 'map' | 'snapshot';

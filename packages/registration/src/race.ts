@@ -1,0 +1,90 @@
+import type { Compute, MatchSums } from '@rigcal/compute';
+import { calibrationError, thinReturns, type Calibration, type Returns } from '@rigcal/estimation';
+import { norm, vec3At, type Pose } from '@rigcal/geometry';
+import { descend } from './descend';
+import type { ReferenceMap } from './reference-map';
+
+/** Cutoffs are shares of the map's search radius. Each heat takes so many of the best from the one before. */
+const HEATS = [
+  { map: 'coarse', entrants: 100, returns: 300, cutoffs: [0.7, 0.5, 0.35, 0.25, 0.2, 0.15] },
+  { map: 'fine', entrants: 16, returns: 1500, cutoffs: [0.7, 0.5, 0.35, 0.25, 0.2, 0.15, 0.12, 0.12] },
+] as const;
+/** Starts closer than this, in metres and radians, are one answer. */
+const SAME = { translation: 0.25, rotation: 0.04 };
+/** Merit halves at this much conflict, and at this many metres between the sensors. */
+const HALVING = { conflict: 0.015, distance: 4 };
+
+export interface Runner {
+  readonly calibration: Calibration;
+  readonly sums: MatchSums;
+  readonly support: number;
+  readonly conflict: number;
+  /** Whether it descends from a start that runs in every heat. */
+  readonly seeded: boolean;
+}
+
+export interface Course {
+  readonly reference: ReferenceMap;
+  readonly returns: Returns;
+  readonly timeOffset: number;
+  conflictOf(mount: Pose): number;
+}
+
+/** Support alone would favour whatever mount makes the two views overlap most. */
+const merit = ({ calibration, support, conflict }: Runner): number =>
+  support /
+  (1 + (conflict / HALVING.conflict) ** 2) /
+  (1 + (norm(calibration.mount.translation) / HALVING.distance) ** 2);
+
+function distinctBestFirst(runners: readonly Runner[]): Runner[] {
+  const kept: Runner[] = [];
+  for (const runner of runners.toSorted((a, b) => merit(b) - merit(a))) {
+    const twin = kept.findIndex((other) => {
+      const gap = calibrationError(runner.calibration, other.calibration);
+      return norm(vec3At(gap)) < SAME.translation && norm(vec3At(gap, 3)) < SAME.rotation;
+    });
+    if (twin < 0) kept.push(runner);
+    else if (runner.seeded) kept[twin] = { ...kept[twin], seeded: true };
+  }
+  return kept;
+}
+
+/** Takes many mounts down the coarse map and the best of them down the fine one. Returns the distinct ends, best first. */
+export async function race(
+  compute: Compute,
+  course: Course,
+  seeded: readonly Pose[],
+  others: readonly Pose[],
+): Promise<Runner[]> {
+  const { reference, returns, timeOffset, conflictOf } = course;
+  // Returns in empty space weed out most wrong starts before any is matched to the map.
+  const plausible = others
+    .map((mount) => ({ mount, conflict: conflictOf(mount) }))
+    .sort((a, b) => a.conflict - b.conflict);
+  let field = [...seeded, ...plausible.map(({ mount }) => mount)].map((mount, index) => ({
+    calibration: { mount, timeOffset, timeDrift: 0 },
+    seeded: index < seeded.length,
+  }));
+  let runners: Runner[] = [];
+  for (const heat of HEATS) {
+    const map = reference[heat.map];
+    const entrants = field.filter((entrant, place) => entrant.seeded || place < heat.entrants);
+    using cloud = compute.upload(thinReturns(returns, heat.returns).points);
+    const descents = await descend(
+      compute,
+      reference,
+      cloud,
+      entrants.map(({ calibration }) => calibration),
+      { map, cutoffs: heat.cutoffs.map((share) => share * map.radius) },
+    );
+    field = runners = distinctBestFirst(
+      descents.map((descent, index) => ({
+        ...descent,
+        support: descent.sums.support / descent.sums.count,
+        conflict: conflictOf(descent.calibration.mount),
+        seeded: entrants[index].seeded,
+      })),
+    );
+  }
+  return runners;
+}
