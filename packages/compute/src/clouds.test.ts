@@ -7,7 +7,6 @@ import { merged, poseOnPath, thinned } from './testing/brute-force';
 import { cloudOf, EVERYWHERE, observe, pointAt, room, windingPath } from './testing/scenes';
 
 describe.each(BACKENDS)('clouds on the $name backend', ({ compute }) => {
-  const thin = async (points, voxel) => compute.download(await compute.thin(compute.upload(points), voxel));
   const merge = async (clouds, voxel, within) =>
     compute.download(await compute.merge(clouds.map(compute.upload), voxel, within));
 
@@ -16,17 +15,14 @@ describe.each(BACKENDS)('clouds on the $name backend', ({ compute }) => {
     expect([...(await compute.download(compute.upload(points)))]).toEqual([...points]);
   });
 
-  it.each([1, 255, 256, 257, 3000])(
-    'thin to the first point of each voxel, in order, from %i points',
-    async (count) => {
-      const points = room(count, 2);
-      assertClose(await thin(points, 0.3), thinned(points, 0.3), 0);
-    },
-  );
+  it.each([1, 255, 256, 257, 3000])('merge in order of first appearance, from %i points', async (count) => {
+    const points = room(count, 2);
+    assertClose(await merge([points], 0.3, EVERYWHERE), merged([points], 0.3, EVERYWHERE), 2e-6);
+  });
 
   it('put a point on the face of a voxel in the same voxel as f32 does', async () => {
-    const points = cloudOf(400, (index) => [0.05 * (index - 200), 0, -0.1, index]);
-    assertClose(await thin(points, 0.1), thinned(points, 0.1), 0);
+    const points = cloudOf(400, (index) => [0.05 * (index - 200), 0, -0.1, 1]);
+    assertClose(await merge([points], 0.1, EVERYWHERE), merged([points], 0.1, EVERYWHERE), 2e-6);
   });
 
   it('merge into weighted centroids within a ball, in order of first appearance', async () => {
@@ -54,7 +50,6 @@ describe.each(BACKENDS)('clouds on the $name backend', ({ compute }) => {
 
   it('may be empty', async () => {
     const empty = new Float32Array(0);
-    expect(await thin(empty, 1)).toHaveLength(0);
     expect(await merge([], 1, EVERYWHERE)).toHaveLength(0);
     expect(await merge([room(50, 7)], 1, { centre: [99, 0, 0], radius: 1 })).toHaveLength(0);
     expect(await compute.download(compute.deskew(compute.upload(empty), windingPath()))).toHaveLength(0);
@@ -63,14 +58,8 @@ describe.each(BACKENDS)('clouds on the $name backend', ({ compute }) => {
 
 it('filters a large cloud on the GPU as in float64, with the same bits every time', async () => {
   const points = room(140_000, 8);
-  const filter = (compute) =>
-    Promise.all(
-      [compute.thin(compute.upload(points), 0.07), compute.merge([compute.upload(points)], 0.07, EVERYWHERE)].map(
-        async (cloud) => compute.download(await cloud),
-      ),
-    );
+  const filter = async (compute) => compute.download(await compute.merge([compute.upload(points)], 0.07, EVERYWHERE));
   const [expected, once, again] = [await filter(cpu), await filter(gpu), await filter(gpu)];
-  assertClose(once[0], expected[0], 0);
-  assertClose(once[1], expected[1], 5e-7);
-  assertClose(again[1], once[1], 0);
+  assertClose(once, expected, 5e-7);
+  assertClose(again, once, 0);
 });

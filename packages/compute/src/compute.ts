@@ -58,8 +58,6 @@ export interface Compute extends Disposable {
   upload(points: Float32Array): Cloud;
   download(cloud: Cloud): Promise<Float32Array>;
 
-  /** The first point of each voxel, in their original order. */
-  thin(cloud: Cloud, voxel: number): Promise<Cloud>;
   /** Each return moved by the path's pose at its own time, with a weight of one. */
   deskew(returns: Cloud, path: PosePath): Cloud;
   /**
@@ -67,7 +65,8 @@ export interface Compute extends Disposable {
    * Weights are whole numbers; they add up to at most MAX_VOXEL_WEIGHT.
    */
   merge(clouds: readonly Cloud[], voxel: number, within: Ball): Promise<Cloud>;
-  index(cloud: Cloud, radius: number): SurfaceMap;
+  /** A map point has a plane only if so many neighbours lie within the radius: by default, MIN_NEIGHBOURS. */
+  index(cloud: Cloud, radius: number, leastNeighbours?: number): SurfaceMap;
 
   /** What the map offers each query point, taken as it is. */
   lookUp(map: SurfaceMap, queries: Cloud, reach: number): Promise<MapMatches>;

@@ -49,6 +49,13 @@ describe.each(BACKENDS)('matching on the $name backend', ({ name, compute }) => 
   const tolerance = name === 'cpu' ? 1e-6 : 2e-5;
   const index = (points) => compute.index(compute.upload(points), RADIUS);
 
+  it('fits no plane to fewer neighbours than it is asked for', async () => {
+    const patch = compute.upload(cloudOf(9, (k) => [0.1 * (k % 3), 0.1 * Math.floor(k / 3), 0, 1]));
+    const hasPlane = async (least) =>
+      (await compute.lookUp(compute.index(patch, RADIUS, least), patch, 0.2)).planes[2] !== 0;
+    expect([await hasPlane(9), await hasPlane(10)]).toEqual([true, false]);
+  });
+
   it('finds the nearest points and planes that brute force does', async () => {
     const queries = room(500, 2, [0.03, -0.02, 0.05]);
     const { nearest, planes } = await compute.lookUp(index(MAP), compute.upload(queries), 0.2);

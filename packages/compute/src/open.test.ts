@@ -10,7 +10,7 @@ const SCRIPT = `
   import { NoAdapterError, openCompute } from './open';
   try {
     using compute = await openCompute(process.argv[2]);
-    const { count } = await compute.thin(compute.upload(new Float32Array(40)), 1);
+    const { count } = await compute.merge([compute.upload(new Float32Array(40).fill(1))], 1, { centre: [0, 0, 0], radius: 9 });
     const dawn = process.report.getReport().sharedObjects.some((path) => path.endsWith('dawn.node'));
     console.log(JSON.stringify({ backend: compute.backend, count, dawn }));
   } catch (error) {

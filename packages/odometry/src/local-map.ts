@@ -1,4 +1,4 @@
-import type { Cloud, Compute, PosePath, SurfaceMap } from '@rigcal/compute';
+import { NEIGHBOURS, type Cloud, type Compute, type MapMatches, type PosePath, type SurfaceMap } from '@rigcal/compute';
 import { ZERO, type Vec3 } from '@rigcal/geometry';
 
 /** A plane is fitted to neighbours within this many voxels, which is also how far a match may be. */
@@ -18,18 +18,29 @@ export class LocalMap implements Disposable {
     return LocalMap.of(compute, voxel, compute.upload(new Float32Array(0)));
   }
 
+  /**
+   * A plane needs its full set of neighbours. With fewer, one scan line that bends round a corner passes for a plane,
+   * which then travels with the sensor and holds it still.
+   */
   private static of(compute: Compute, voxel: number, cloud: Cloud): LocalMap {
-    return new LocalMap(compute, voxel, compute.index(cloud, SEARCH_VOXELS * voxel));
+    return new LocalMap(compute, voxel, compute.index(cloud, SEARCH_VOXELS * voxel, NEIGHBOURS));
   }
 
-  async including(returns: Cloud, path: PosePath, centre: Vec3): Promise<LocalMap> {
-    const { compute, voxel } = this;
+  async including(points: Float32Array, path: PosePath, centre: Vec3, voxel: number): Promise<LocalMap> {
+    const { compute } = this;
+    using returns = compute.upload(points);
     using placed = compute.deskew(returns, path);
     return LocalMap.of(
       compute,
       voxel,
       await compute.merge([this.surface.cloud, placed], voxel, { centre, radius: KEPT_VOXELS * voxel }),
     );
+  }
+
+  async lookUp(points: Float32Array, path: PosePath): Promise<MapMatches> {
+    using returns = this.compute.upload(points);
+    using placed = this.compute.deskew(returns, path);
+    return await this.compute.lookUp(this.surface, placed, this.surface.radius / 2);
   }
 
   async coarsened(factor: number): Promise<LocalMap> {

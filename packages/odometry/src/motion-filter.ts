@@ -1,11 +1,26 @@
-import { SWEEP_UNKNOWNS, type MatchSums } from '@rigcal/compute';
-import { nudge, poseError, symmetric, type Pose } from '@rigcal/geometry';
-import { CholeskyDecomposition, Matrix } from 'ml-matrix';
+import { clamp, nudge, poseError, type Pose } from '@rigcal/geometry';
+import { blend, blockCongruence, diagonal, factor, inverse, N, times, type Square } from './square';
+import type { SweepEquations } from './sweep-equations';
+
+const perAxis = (linear: number, angular: number) => [linear, linear, linear, angular, angular, angular];
+const variances = (ofPose: number[], ofTwist: number[]) => diagonal([...ofPose, ...ofTwist].map((std) => std ** 2));
 
 /** How hard a rig may accelerate, in m/s² and rad/s². Hand-held rigs come closest. */
-const ACCELERATION = [3, 3, 3, 5, 5, 5];
-/** How fast it may already be moving at the first scan, in m/s and rad/s. */
-const FIRST_SPEED = [20, 20, 20, 3, 3, 3];
+const ACCELERATION = perAxis(3, 5);
+/** How fast it may be moving, in m/s and rad/s. */
+const TOP_SPEED = perAxis(20, 3);
+/** However long a direction stays unseen, its doubt stops growing here, which keeps the equations well conditioned. */
+export const IGNORANCE = variances(perAxis(30, 3), TOP_SPEED);
+const LEAST_INFORMATION = inverse(IGNORANCE);
+/** A velocity that is known no better than this is mostly a guess. */
+const GUESSED = variances(perAxis(1e6, 1e6), perAxis(0.15, 1));
+/** In seconds: how long a guessed velocity lasts, and over how long the cruising velocity is averaged. */
+const FADING_TIME = 0.33;
+const CRUISE_TIME = 1;
+/** Only a rig that averages well over this, in m/s, is taken to keep going when nothing shows its motion. */
+const CRUISING_SPEED = 0.7;
+/** No velocity says where a rig is after more seconds than this. */
+export const LONGEST_COAST = 1.5;
 
 /** A sensor's pose in the middle of a sweep, and its velocities along and about the world's axes. */
 export interface Motion {
@@ -16,7 +31,9 @@ export interface Motion {
 /** A Gaussian over a nudge of the pose and a change of the twist. */
 export interface Belief extends Motion {
   readonly time: number;
-  readonly covariance: Matrix;
+  readonly covariance: Square;
+  /** The twist averaged over the last second or so. */
+  readonly cruise: readonly number[];
 }
 
 export const poseAfter = ({ pose, twist }: Motion, seconds: number): Pose =>
@@ -28,77 +45,84 @@ export const poseAfter = ({ pose, twist }: Motion, seconds: number): Pose =>
 export const firstBelief = (time: number, motion: Motion): Belief => ({
   ...motion,
   time,
-  covariance: Matrix.diag([...Array<number>(6).fill(1e-8), ...FIRST_SPEED.map((speed) => speed ** 2)]),
+  covariance: variances(perAxis(1e-4, 1e-4), TOP_SPEED),
+  cruise: motion.twist,
 });
 
-/** Mᵀ · square · M, where M is the 2 × 2 matrix [a b; c d] with each entry standing for six equal diagonal ones. */
-function blockCongruence(square: (row: number, column: number) => number, [a, b, c, d]: readonly number[]): Matrix {
-  const result = new Matrix(SWEEP_UNKNOWNS, SWEEP_UNKNOWNS);
-  for (let i = 0; i < 6; i++) {
-    for (let j = 0; j < 6; j++) {
-      const [p, q, r, s] = [square(i, j), square(i, j + 6), square(i + 6, j), square(i + 6, j + 6)];
-      result.set(i, j, a * (p * a + q * c) + c * (r * a + s * c));
-      result.set(i, j + 6, a * (p * b + q * d) + c * (r * b + s * d));
-      result.set(i + 6, j, b * (p * a + q * c) + d * (r * a + s * c));
-      result.set(i + 6, j + 6, b * (p * b + q * d) + d * (r * b + s * d));
-    }
-  }
-  return result;
+/** The standard deviation, at its worst along an axis, of where a return at `range` is placed. */
+export function spreadOf({ covariance }: Belief, range: number): number {
+  const variance = (i: number) => covariance[(N + 1) * i];
+  const worst = (at: number) => Math.sqrt(Math.max(variance(at), variance(at + 1), variance(at + 2)));
+  return worst(0) + range * worst(3);
 }
 
-/** Constant velocity, with white acceleration. */
+/** What a twist fades to: a vehicle keeps most of its speed, and anything slower comes to rest. */
+function settledTwist({ cruise: [x, y, z] }: Belief): number[] {
+  const squaredSpeed = x * x + y * y + z * z;
+  return [x, y, z, 0, 0, 0].map((rate) => (rate * squaredSpeed) / (squaredSpeed + CRUISING_SPEED ** 2));
+}
+
+/** Lets the twist fade, until a later time, along the directions that no sweep has measured of late. */
+export function faded(belief: Belief, time: number): Belief {
+  const { covariance, twist } = belief;
+  const excess = settledTwist(belief).map((settled, i) => twist[i] - settled);
+  const scaled = factor(blend(1, covariance, 1, GUESSED)).solve(Float64Array.of(...perAxis(0, 0), ...excess));
+  const guessed = times(covariance, scaled);
+  const share = 1 - Math.exp(-Math.max(0, time - belief.time) / FADING_TIME);
+  return { ...belief, twist: twist.map((rate, i) => rate - share * guessed[i + 6]) };
+}
+
+/** Constant velocity, with white acceleration. Across a gap, the settled twist soon takes over. */
 export function predict(belief: Belief, time: number): Belief {
-  const elapsed = time - belief.time;
-  const covariance = blockCongruence((i, j) => belief.covariance.get(i, j), [1, 0, elapsed, 1]);
+  const elapsed = clamp(time - belief.time, 0, LONGEST_COAST);
+  const covariance = blockCongruence(belief.covariance, 1, 0, elapsed, 1);
   ACCELERATION.forEach((acceleration, i) => {
     const variance = (acceleration * elapsed) ** 2;
-    const widen = (row: number, column: number, by: number) =>
-      covariance.set(row, column, covariance.get(row, column) + by);
-    widen(i, i, (variance * elapsed ** 2) / 3);
-    widen(i, i + 6, (variance * elapsed) / 2);
-    widen(i + 6, i, (variance * elapsed) / 2);
-    widen(i + 6, i + 6, variance);
+    const at = (N + 1) * i;
+    covariance[at] += (variance * elapsed ** 2) / 3;
+    covariance[at + 6] += (variance * elapsed) / 2;
+    covariance[at + 6 * N] += (variance * elapsed) / 2;
+    covariance[at + 6 * N + 6] += variance;
   });
-  return { pose: poseAfter(belief, elapsed), twist: belief.twist, time, covariance };
+  const brief = Math.min(elapsed, FADING_TIME);
+  const twist = elapsed > brief ? settledTwist(belief) : belief.twist;
+  return {
+    pose: poseAfter({ pose: poseAfter(belief, brief), twist }, elapsed - brief),
+    twist,
+    time,
+    covariance,
+    cruise: belief.cruise.map((rate, i) => rate + (belief.twist[i] - rate) * Math.min(1, elapsed / CRUISE_TIME)),
+  };
 }
 
 /** One scan's iterated update. Directions the scan says nothing about stay with the prediction, and stay uncertain. */
 export class Correction {
   motion: Motion;
-  private readonly priorInformation: Matrix;
-  private posterior: CholeskyDecomposition | undefined;
+  private readonly priorInformation: Square;
+  private measured: Square = new Float64Array(N * N);
 
   constructor(private readonly prior: Belief) {
     this.motion = prior;
-    this.priorInformation = invert(new CholeskyDecomposition(symmetric(prior.covariance)));
+    this.priorInformation = blend(1, inverse(prior.covariance), 1, LEAST_INFORMATION);
   }
 
-  /** Takes a Gauss-Newton step on sums over the poses at ±duration / 2, and returns it. */
-  step({ hessian, gradient }: MatchSums, duration: number, noise: number): number[] {
-    const half = duration / 2;
+  /** The Gauss-Newton step. The hold keeps a direction of great doubt from soaking up the others' errors. */
+  stepFor({ information, pull, hold }: SweepEquations): Float64Array {
     const { pose, twist } = this.motion;
-    const information = blockCongruence((i, j) => hessian[SWEEP_UNKNOWNS * i + j], [1, -half, 1, half]).div(noise ** 2);
-    const pull = Matrix.columnVector([
-      ...twist.map((_, i) => gradient[i] + gradient[i + 6]),
-      ...twist.map((_, i) => half * (gradient[i + 6] - gradient[i])),
-    ]).div(noise ** 2);
+    const anchor = hold ? blend(1, this.priorInformation, 1, hold) : this.priorInformation;
     const strayed = [...poseError(pose, this.prior.pose), ...twist.map((rate, i) => rate - this.prior.twist[i])];
-    pull.add(this.priorInformation.mmul(Matrix.columnVector(strayed)));
-    this.posterior = new CholeskyDecomposition(symmetric(information.add(this.priorInformation)));
-    const step = this.posterior.solve(pull).neg().getColumn(0);
+    const descent = new Float64Array(times(anchor, strayed).map((back, i) => -back - pull[i]));
+    this.measured = information;
+    return factor(blend(1, information, 1, anchor)).solve(descent);
+  }
+
+  take(step: Float64Array): void {
+    const { pose, twist } = this.motion;
     this.motion = { pose: nudge(pose, step), twist: twist.map((rate, i) => rate + step[i + 6]) };
-    return step;
   }
 
   belief(): Belief {
     const { pose, twist } = this.motion;
-    return {
-      pose,
-      twist,
-      time: this.prior.time,
-      covariance: this.posterior ? invert(this.posterior) : this.prior.covariance,
-    };
+    return { ...this.prior, pose, twist, covariance: inverse(blend(1, this.measured, 1, this.priorInformation)) };
   }
 }
-
-const invert = (factor: CholeskyDecomposition): Matrix => factor.solve(Matrix.eye(SWEEP_UNKNOWNS));

@@ -1,86 +1,102 @@
-import type { Cloud, Compute } from '@rigcal/compute';
-import { IDENTITY, nudge } from '@rigcal/geometry';
-import { alignSweep, type Alignment } from './align-sweep';
-import { LocalMap } from './local-map';
-import { firstBelief, poseAfter, predict, type Belief } from './motion-filter';
-import { sceneRange, sweepDuration, sweepPath, type Sweep, type SweepMotion } from './sweep';
+import type { Compute } from '@rigcal/compute';
+import { BodyMask } from '@rigcal/estimation';
+import { IDENTITY, norm, vec3At } from '@rigcal/geometry';
+import { alignSweep, unaligned, type Alignment } from './align-sweep';
+import { raise, refineElevation } from './elevation';
+import { faded, firstBelief, LONGEST_COAST, poseAfter, predict, type Belief } from './motion-filter';
+import { evenSample, isBlind, latestTime, sceneRange, spreadOver } from './sample';
+import { Surroundings } from './surroundings';
+import { sweepMotion, sweepPath, type Sweep, type SweepMotion } from './sweep';
 
-const VOXELS_TO_RANGE = 32;
-/** The returns that are matched are thinned to this many map voxels apart. */
-const MATCH_SPACING = 1.5;
-const COARSE_FACTOR = 3;
-/** The map takes in a sweep when its overlap has fallen to this share of what it was, and every so often. */
-const STALE_OVERLAP = 0.9;
-const MOST_SWEEPS_BETWEEN_UPDATES = 10;
+/** How many returns are matched. Wide scenes hold fewer planes, and so need more for each metre of their range. */
+const MATCHED = { least: 600, perMetre: 90 };
+/** The matched returns, and those that go into the map, are chosen among so many times as many. */
+const CHOICE = 3;
+const MAPPED = 12000;
+/** Samples cover surfaces evenly out to so many times the range of the scene. */
+const EVEN_RANGES = 1.5;
+/** In rad/s. A faster turn bends a sweep by more than any error in the beams' elevation. */
+const GENTLE_TURN = 0.3;
+/** After a long gap, less overlap than this means that the rig is somewhere new. */
+const RECOGNISED = 0.3;
 
 /** Follows one LiDAR from a known first velocity. */
 export class Tracker implements Disposable {
-  private map: LocalMap;
-  private belief: Belief | undefined;
-  private updates = 0;
-  private sweepsSinceUpdate = 0;
-  private freshOverlap = 0;
-  private readonly range: number;
+  private surroundings: Surroundings;
+  private readonly body = new BodyMask();
+  private last: Alignment | undefined;
+  private lastSeen: number;
+  private elevation = 0;
+  private sweeps = 0;
 
   constructor(
     private readonly compute: Compute,
     private readonly options: { first: Sweep; firstTwist: readonly number[]; swept: boolean },
   ) {
-    this.range = sceneRange(options.first);
-    this.map = LocalMap.empty(compute, this.range / VOXELS_TO_RANGE);
+    this.surroundings = new Surroundings(compute, sceneRange(options.first.points));
+    this.lastSeen = options.first.start;
   }
 
   async track(sweep: Sweep): Promise<SweepMotion> {
-    const duration = this.options.swept ? sweepDuration(sweep) : 0;
-    using returns = this.compute.upload(sweep.points);
-    const { belief, noise, overlap } = await this.locate(returns, sweep.start + duration / 2, duration);
-    this.belief = belief;
-    if (this.isStale(overlap)) {
-      using previous = this.map;
-      this.map = await previous.including(returns, sweepPath(belief, duration), belief.pose.translation);
+    const { range } = this.surroundings;
+    // Where a direction was left open, the few returns that could close it must not be missed.
+    const wanted = Math.round((MATCHED.least + MATCHED.perMetre * range) * (this.last?.open ? 2 : 1));
+    const candidates = spreadOver(sweep.points, CHOICE * wanted, ++this.sweeps);
+    const duration = this.options.swept ? latestTime(candidates) : 0;
+    const prior = this.predict(sweep.start, duration);
+    if (isBlind(sweep.points)) {
+      this.last = unaligned(prior);
+      return sweepMotion(sweep.start, duration, prior, 0);
     }
-    const block = (at: number) => belief.covariance.subMatrix(at, at + 5, at, at + 5).to1DArray();
-    const [begin, end] = [poseAfter(belief, -duration / 2), poseAfter(belief, duration / 2)];
-    return {
-      start: sweep.start,
-      duration,
-      begin,
-      end,
-      twist: belief.twist,
-      poseCovariance: block(0),
-      twistCovariance: block(6),
-      noise,
-    };
+    const matched = raise(evenSample(candidates, wanted, EVEN_RANGES * range, this.body), this.elevation);
+    const alignment = (this.last = await this.align(matched, sweep, duration, prior));
+    const { belief, noise } = alignment;
+    if (!this.surroundings.isAdrift(belief) && this.body.isNewViewpoint(belief.pose)) {
+      this.body.look(belief.pose, candidates, (time) => poseAfter(belief, duration && time - duration / 2));
+    }
+    if (this.surroundings.wants(alignment)) {
+      await this.refineElevation(matched, duration, alignment);
+      await this.extendMap(sweep, duration, belief);
+    }
+    return sweepMotion(sweep.start, duration, belief, noise);
   }
 
-  private async locate(returns: Cloud, time: number, duration: number): Promise<Alignment> {
-    const { compute, map, range } = this;
-    if (!this.belief) {
-      const twist = this.options.firstTwist;
-      const pose = nudge(
-        IDENTITY,
-        twist.map((rate) => (rate * duration) / 2),
-      );
-      return { belief: firstBelief(time, { pose, twist }), noise: 0, overlap: 0 };
-    }
-    const prior = predict(this.belief, time);
-    const spread = (at: number) => Math.sqrt(Math.max(...prior.covariance.diag().slice(at, at + 3)));
-    const mayBeLost = spread(0) + range * spread(3) > map.surface.radius;
-    using coarse = mayBeLost ? await map.coarsened(COARSE_FACTOR) : undefined;
-    using thinned = await compute.thin(returns, MATCH_SPACING * map.voxel);
-    return await alignSweep(compute, coarse ? [coarse, map] : [map], { returns: thinned, duration, range, prior });
+  private predict(start: number, duration: number): Belief {
+    const { last } = this;
+    const time = start + duration / 2;
+    if (last) return predict(last.open && this.sweeps > 2 ? faded(last.belief, time) : last.belief, time);
+    const twist = this.options.firstTwist;
+    return firstBelief(time, { pose: poseAfter({ pose: IDENTITY, twist }, duration / 2), twist });
   }
 
-  private isStale(overlap: number): boolean {
-    if (this.sweepsSinceUpdate++ === 0) this.freshOverlap = overlap;
-    const due = this.sweepsSinceUpdate >= Math.min(this.updates, MOST_SWEEPS_BETWEEN_UPDATES);
-    if (!due && overlap > STALE_OVERLAP * this.freshOverlap) return false;
-    this.updates++;
-    this.sweepsSinceUpdate = 0;
-    return true;
+  private async align(points: Float32Array, sweep: Sweep, duration: number, prior: Belief): Promise<Alignment> {
+    const { compute, surroundings, last } = this;
+    if (!last) return unaligned(prior);
+    const problem = { points, duration, range: surroundings.range, prior, last };
+    const alignment = await alignSweep(compute, await surroundings.mapsFor(prior), problem);
+    const gap = sweep.start - this.lastSeen;
+    this.lastSeen = sweep.start;
+    if (gap <= LONGEST_COAST || alignment.overlap >= RECOGNISED) return alignment;
+    surroundings[Symbol.dispose]();
+    this.surroundings = new Surroundings(compute, sceneRange(sweep.points));
+    return unaligned(prior);
+  }
+
+  private async refineElevation(points: Float32Array, duration: number, alignment: Alignment): Promise<void> {
+    const { belief, noise, open } = alignment;
+    if (open || norm(vec3At(belief.twist, 3)) > GENTLE_TURN) return;
+    const matches = await this.surroundings.fine.lookUp(points, sweepPath(belief, duration));
+    this.elevation = refineElevation(this.elevation, points, belief.pose.rotation, matches, noise);
+  }
+
+  private extendMap({ points }: Sweep, duration: number, belief: Belief): Promise<void> {
+    const { surroundings } = this;
+    const candidates = spreadOver(points, CHOICE * MAPPED, this.sweeps);
+    const mapped = raise(evenSample(candidates, MAPPED, EVEN_RANGES * surroundings.range, this.body), this.elevation);
+    return surroundings.include(mapped, sweepPath(belief, duration), belief.pose.translation, sceneRange(points));
   }
 
   [Symbol.dispose](): void {
-    this.map[Symbol.dispose]();
+    this.surroundings[Symbol.dispose]();
   }
 }

@@ -1,4 +1,5 @@
 import type { Compute } from '../compute';
+import { MIN_NEIGHBOURS } from '../constants';
 import { newCounters } from '../counters';
 import { HostCloud, pointsOf } from './cloud';
 import { lookUp, matchMount, matchSweep } from './matching';
@@ -18,10 +19,9 @@ export function createCpuCompute(): Compute {
     counters,
     upload: (points) => new HostCloud(points),
     download: async (cloud) => pointsOf(cloud),
-    thin: async (cloud, voxel) => new HostCloud(voxels.thin(pointsOf(cloud), voxel)),
     deskew: (returns, path) => new HostCloud(deskew(pointsOf(returns), path)),
     merge: async (clouds, voxel, within) => new HostCloud(voxels.merge(clouds.map(pointsOf), voxel, within)),
-    index: (cloud, radius) => new HostSurfaceMap(cloud, radius, counters),
+    index: (cloud, radius, least = MIN_NEIGHBOURS) => new HostSurfaceMap(cloud, radius, least, counters),
     async lookUp(map, queries, reach) {
       counters.queries += queries.count;
       return lookUp(map as HostSurfaceMap, pointsOf(queries), reach);

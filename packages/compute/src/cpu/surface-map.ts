@@ -1,6 +1,6 @@
 import { Scatter } from '@rigcal/geometry';
 import type { Cloud, SurfaceMap } from '../compute';
-import { MIN_NEIGHBOURS, NEIGHBOURS } from '../constants';
+import { NEIGHBOURS } from '../constants';
 import type { Counters } from '../counters';
 import { LOCAL_PLANE_STRIDE, settlePlane } from '../local-plane';
 import { pointsOf } from './cloud';
@@ -27,6 +27,7 @@ export class HostSurfaceMap implements SurfaceMap {
   constructor(
     readonly cloud: Cloud,
     readonly radius: number,
+    private readonly leastNeighbours: number,
     private readonly counters: Counters,
   ) {
     this.points = pointsOf(cloud);
@@ -56,7 +57,7 @@ export class HostSurfaceMap implements SurfaceMap {
     this.counters.normals_computed++;
     for (let k = 0; k < 3; k++) centre[k] = points[4 * index + k];
     const count = this.grid.search(centre, this.radius, neighbours, this.distances);
-    if (count < MIN_NEIGHBOURS) return false;
+    if (count < this.leastNeighbours) return false;
     scatter.clear();
     for (let n = 0; n < count; n++) {
       const at = 4 * neighbours[n];

@@ -47,27 +47,10 @@ export class VoxelFilter {
   private readonly table = new VoxelTable();
   private sums = new Float64Array(0);
 
-  private begin(points: number, voxel: number): void {
-    this.table.reset(points, voxel);
-    if (this.sums.length < 4 * points) this.sums = new Float64Array(6 * points);
-  }
-
-  thin(points: Float32Array, voxel: number): Float32Array {
-    this.begin(points.length / 4, voxel);
-    const { table, sums: kept } = this;
-    for (let at = 0; at < points.length; at += 4) {
-      const known = table.size;
-      if (table.numberOf(points[at], points[at + 1], points[at + 2]) < known) continue;
-      for (let k = 0; k < 4; k++) kept[4 * known + k] = points[at + k];
-    }
-    return new Float32Array(kept.subarray(0, 4 * table.size));
-  }
-
   merge(clouds: readonly Float32Array[], voxel: number, within: Ball): Float32Array {
-    this.begin(
-      clouds.reduce((total, points) => total + points.length / 4, 0),
-      voxel,
-    );
+    const count = clouds.reduce((total, points) => total + points.length / 4, 0);
+    this.table.reset(count, voxel);
+    if (this.sums.length < 4 * count) this.sums = new Float64Array(6 * count);
     for (const points of clouds) this.accumulate(points, within);
     const { sums } = this;
     const merged = new Float32Array(4 * this.table.size);

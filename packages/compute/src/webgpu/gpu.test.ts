@@ -1,12 +1,12 @@
 import { describe, expect, it } from '@jest/globals';
 import { assertClose } from '@rigcal/geometry/testing';
-import { thinned } from '../testing/brute-force';
-import { room } from '../testing/scenes';
+import { merged } from '../testing/brute-force';
+import { EVERYWHERE, room } from '../testing/scenes';
 import { requireAdapter } from './adapter';
 import { DeviceCloud, pointsOf } from './cloud';
 import { Gpu } from './gpu';
 import { Shader } from './shader';
-import { thin } from './voxels';
+import { merge } from './voxels';
 
 const open = async () => Gpu.open(await (await requireAdapter()).requestDevice());
 
@@ -38,7 +38,11 @@ describe('a device with default limits', () => {
     using gpu = await open();
     gpu.maxGroups = 5;
     const points = room(2700, 1);
-    const kept = await thin(gpu, new DeviceCloud(gpu.upload(points), 2700), 0.2);
-    assertClose(new Float32Array(await gpu.read(pointsOf(kept), 16 * kept.count)), thinned(points, 0.2), 0);
+    const kept = await merge(gpu, [new DeviceCloud(gpu.upload(points), 2700)], 0.2, EVERYWHERE);
+    assertClose(
+      new Float32Array(await gpu.read(pointsOf(kept), 16 * kept.count)),
+      merged([points], 0.2, EVERYWHERE),
+      2e-6,
+    );
   });
 });

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Compute } from '../compute';
+import { MIN_NEIGHBOURS } from '../constants';
 import { DeviceCloud, POINT_BYTES, pointsOf } from './cloud';
 import { Gpu } from './gpu';
 import { Matcher } from './matching';
@@ -7,7 +8,7 @@ import { Paths } from './paths';
 import { DevicePlaneResiduals } from './plane-residuals';
 import { SOURCES } from './shaders';
 import { DeviceSurfaceMap } from './surface-map';
-import { merge, thin } from './voxels';
+import { merge } from './voxels';
 
 const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 
@@ -26,10 +27,9 @@ export async function createGpuCompute(adapter: GPUAdapter): Promise<Compute> {
     counters: gpu.counters,
     upload: (points) => new DeviceCloud(gpu.upload(points), points.length / 4),
     download: async (cloud) => new Float32Array(await gpu.read(pointsOf(cloud), POINT_BYTES * cloud.count)),
-    thin: (cloud, voxel) => thin(gpu, cloud, voxel),
     deskew: (returns, path) => paths.deskew(returns, path),
     merge: (clouds, voxel, within) => merge(gpu, clouds, voxel, within),
-    index: (cloud, radius) => DeviceSurfaceMap.build(gpu, cloud, radius),
+    index: (cloud, radius, least = MIN_NEIGHBOURS) => DeviceSurfaceMap.build(gpu, cloud, radius, least),
     lookUp: (map, queries, reach) => matcher.lookUp(map, queries, reach),
     matchSweep: (map, returns, path, gate) => matcher.matchSweep(map, returns, path, gate),
     matchMounts: (map, returns, path, trials, gate) => matcher.matchMounts({ map, returns, path, trials }, gate),

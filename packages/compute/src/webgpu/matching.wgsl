@@ -4,6 +4,7 @@ struct Params {
   mask: u32,
   radius: f32,
   perMetre: f32,
+  leastNeighbours: u32,
   reach: f32,
   cutoff: f32,
   lastSegment: u32,

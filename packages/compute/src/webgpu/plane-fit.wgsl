@@ -27,7 +27,7 @@ fn jacobiTurn(m: Eigen) -> Eigen {
 fn fitPlane(slot: u32) -> u32 {
   let centre = sorted[slot].position;
   let count = search(centre, params.radius, NEIGHBOURS);
-  if count < MIN_NEIGHBOURS { return ROUGH; }
+  if count < params.leastNeighbours { return ROUGH; }
 
   var sum = vec4f();
   for (var n = 0u; n < count; n++) {

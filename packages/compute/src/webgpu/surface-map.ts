@@ -33,17 +33,24 @@ export class DeviceSurfaceMap implements SurfaceMap {
     private readonly gpu: Gpu,
     readonly cloud: Cloud,
     readonly radius: number,
+    private readonly leastNeighbours: number,
     readonly buffers: Readonly<Record<'buckets' | 'sorted' | 'planes', Lease>>,
     /** Overlapping calls may settle the same slot, which counts as one repair. */
     private readonly repaired = new Set<number>(),
   ) {
-    this.params = { count: cloud.count, mask: bucketsFor(cloud.count) - 1, radius, perMetre: 1 / radius };
+    this.params = {
+      count: cloud.count,
+      mask: bucketsFor(cloud.count) - 1,
+      radius,
+      perMetre: 1 / radius,
+      leastNeighbours,
+    };
   }
 
-  static build(gpu: Gpu, cloud: Cloud, radius: number): DeviceSurfaceMap {
+  static build(gpu: Gpu, cloud: Cloud, radius: number, leastNeighbours: number): DeviceSurfaceMap {
     const { count } = cloud;
     const bucketCount = bucketsFor(count);
-    const map = new DeviceSurfaceMap(gpu, cloud, radius, {
+    const map = new DeviceSurfaceMap(gpu, cloud, radius, leastNeighbours, {
       planes: gpu.take(LOCAL_PLANE_BYTES * count),
       buckets: gpu.take(BUCKET_BYTES * bucketCount, BUCKET_BYTES * bucketCount),
       sorted: gpu.take(MAP_POINT_BYTES * count),
@@ -58,7 +65,7 @@ export class DeviceSurfaceMap implements SurfaceMap {
   share(): DeviceSurfaceMap {
     const { buckets, sorted, planes } = this.buffers;
     const buffers = { buckets: buckets.share(), sorted: sorted.share(), planes: planes.share() };
-    return new DeviceSurfaceMap(this.gpu, this.cloud, this.radius, buffers, this.repaired);
+    return new DeviceSurfaceMap(this.gpu, this.cloud, this.radius, this.leastNeighbours, buffers, this.repaired);
   }
 
   /** Settles in float64 up to `expected` of the planes that f32 left undecided. */

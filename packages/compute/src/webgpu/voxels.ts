@@ -9,25 +9,22 @@ const MOMENTS_BYTES = 28;
 /** As good as infinite, with a square that f32 can hold. */
 const MAX_RADIUS = 1e19;
 
-/** The centroid of each voxel within a ball or, given no ball, the first point of each voxel. */
-async function filter(gpu: Gpu, points: Lease, count: number, voxel: number, within?: Ball): Promise<Cloud> {
+async function centroids(gpu: Gpu, points: Lease, count: number, voxel: number, within: Ball): Promise<Cloud> {
   if (count === 0) return new DeviceCloud(gpu.take(0), 0);
   const [slotCount, groups] = [bucketsFor(count), Math.ceil(count / GROUP)];
-  const momentsBytes = within ? MOMENTS_BYTES * count : 0;
+  const momentsBytes = MOMENTS_BYTES * count;
   using moments = gpu.take(momentsBytes, momentsBytes);
   using slots = gpu.take(4 * slotCount, 4 * slotCount);
   using slotOf = gpu.take(4 * count);
   using tally = gpu.take(4 + 4 * groups);
   using kept = gpu.take(POINT_BYTES * count);
-  const [centreX, centreY, centreZ] = within?.centre ?? [0, 0, 0];
-  const radius = Math.min(within?.radius ?? Infinity, MAX_RADIUS);
+  const [centreX, centreY, centreZ] = within.centre;
+  const radius = Math.min(within.radius, MAX_RADIUS);
   gpu.run(
     'voxels',
     { points, slots, slotOf, moments, tally, kept },
     { count, mask: slotCount - 1, perMetre: 1 / voxel, centreX, centreY, centreZ, radius },
-    within
-      ? { claim: groups, countFirsts: groups, addMoments: groups, keepCentroids: groups }
-      : { claim: groups, countFirsts: groups, keepFirsts: groups },
+    { claim: groups, countFirsts: groups, addMoments: groups, keepCentroids: groups },
   );
   const [total] = new Uint32Array(await gpu.read(tally, 4));
   if (gpu.storage.sizeFor(POINT_BYTES * total) === kept.block.size) return new DeviceCloud(kept.share(), total);
@@ -37,9 +34,6 @@ async function filter(gpu: Gpu, points: Lease, count: number, voxel: number, wit
   return new DeviceCloud(fitted, total);
 }
 
-export const thin = async (gpu: Gpu, cloud: Cloud, voxel: number): Promise<Cloud> =>
-  filter(gpu, pointsOf(cloud), cloud.count, voxel);
-
 export async function merge(gpu: Gpu, clouds: readonly Cloud[], voxel: number, within: Ball): Promise<Cloud> {
   using joined = gpu.take(POINT_BYTES * clouds.reduce((total, { count }) => total + count, 0));
   let count = 0;
@@ -47,5 +41,5 @@ export async function merge(gpu: Gpu, clouds: readonly Cloud[], voxel: number, w
     gpu.copy(pointsOf(cloud), joined, POINT_BYTES * cloud.count, POINT_BYTES * count);
     count += cloud.count;
   }
-  return await filter(gpu, joined, count, voxel, within);
+  return await centroids(gpu, joined, count, voxel, within);
 }

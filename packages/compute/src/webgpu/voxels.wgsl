@@ -1,4 +1,4 @@
-// Voxel filters. A hash table finds each voxel's first point, and those are written out in their original order.
+// Voxel centroids. A hash table finds each voxel's first point, and the centroids are written out in their order.
 
 struct Params {
   count: u32,
@@ -89,13 +89,6 @@ fn rankOf(i: u32, isFirst: bool) -> u32 {
   for (var word = 0u; word < lane / 32; word++) { rank += countOneBits(atomicLoad(&firsts[word])); }
   if i == params.count - 1 { tally.total = rank + u32(isFirst); }
   return rank;
-}
-
-@compute @workgroup_size(GROUP)
-fn keepFirsts(@builtin(global_invocation_index) i: u32) {
-  let isFirst = firstOf(i) == i;
-  let rank = rankOf(i, isFirst);
-  if isFirst { kept[rank] = points[i]; }
 }
 
 @compute @workgroup_size(GROUP)
