@@ -37,7 +37,7 @@ export function explainUnobservable(
   const advice = remedy(axis, method);
   if (std <= UNINFORMED * limit)
     return `${axis} is known only to ±${readable(axis, std)}, beyond the limit of ${readable(axis, limit)}: ${advice}.`;
-  const guessed = unseen.some((direction) => Math.abs(direction[index]) > 0.5);
+  const guessed = unseen.some((direction) => Math.abs(direction[index]) > 0.2);
   return `${axis} is unobservable${guessed ? ", and keeps the guess's value, or zero" : ''}: ${advice}.`;
 }
 

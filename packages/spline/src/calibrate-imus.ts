@@ -1,5 +1,5 @@
 import type { Compute } from '@rigcal/compute';
-import { afterBlock, conclude, isStill, noEstimate, thinReturns } from '@rigcal/estimation';
+import { afterBlock, conclude, isStill, noEstimate, thinReturns, withoutBody } from '@rigcal/estimation';
 import type { Estimate, Hint, ImuSample, LidarData, Track } from '@rigcal/estimation';
 import { findMove, gatherEvidence, type Evidence, type Scales } from '@rigcal/evidence';
 import { clamp, mean, vec3At } from '@rigcal/geometry';
@@ -127,13 +127,14 @@ export async function calibrateImus(compute: Compute, rig: InertialRig): Promise
     const trajectory = { ...track, from: track.from - 2 * HALF_SWEEP, to: track.to + 2 * HALF_SWEEP };
     return { trajectory, estimates: rig.imus.map(({ hint }) => noEstimate(hint, REASONS.still)) };
   }
+  const reference = withoutBody(rig.reference);
   const movedAt: (number | undefined)[] = rig.imus.map(() => undefined);
   for (let knocks = 0; ; knocks++) {
     const imus = rig.imus.map(({ samples, hint }, index) => ({
       hint,
       samples: samples.filter(({ time }) => time >= (movedAt[index] ?? -Infinity)),
     }));
-    const { trajectory, outcomes } = await fitOnce(compute, { ...rig, imus });
+    const { trajectory, outcomes } = await fitOnce(compute, { ...rig, reference, imus });
     if (knocks === MOST_KNOCKS || outcomes.every((outcome) => typeof outcome !== 'number')) {
       return {
         trajectory,
