@@ -1,4 +1,4 @@
-import { referenceTime, type Estimate, type Hint } from '@rigcal/estimation';
+import { noEstimate, referenceTime, type Estimate, type Hint } from '@rigcal/estimation';
 import { AXES } from '@rigcal/evidence';
 import { range } from '@rigcal/geometry';
 import { publication, type Publication } from '@rigcal/graph';
@@ -61,6 +61,9 @@ export function sensorResult(
     evidence,
   };
 }
+
+export const unsolved = (sensor: Named, reason: string): SensorResult =>
+  sensorResult(sensor, noEstimate(hintFor(sensor, 0), reason), 0);
 
 export function calibrationTopics(result: SensorResult, referenceFrame: string, stamp: bigint): Publication[] {
   const covariance = range(36).map((at) => result.covariance[AXES.length * Math.floor(at / 6) + (at % 6)]);

@@ -1,9 +1,11 @@
 import { sum } from '@rigcal/geometry';
+import { unsolved } from '@rigcal/node-support';
 import type { EventOf, Health } from '@rigcal/protocol';
 import { assembleResult, type Notice, type Result, type SensorResult } from '@rigcal/report';
 import { recordedOf } from '../gather';
 import { coach, FIRST_MOTION, progressOf } from './coaching';
 
+const UNSOLVED = `It has not been solved yet: ${FIRST_MOTION}.`;
 const NOTICES_KEPT = 50;
 /** After this many solves that gained less than a twentieth of an axis, more of the same motion will not help. */
 const PLATEAU = { solves: 3, gain: 0.05 };
@@ -76,8 +78,11 @@ export class LiveResult {
     const { rig, estimates, notices } = this;
     const isNews = (estimate: SensorResult) =>
       JSON.stringify(estimate) !== JSON.stringify(this.estimateOf(estimate.frame));
-    if (!rig || ![...estimates.values()].some(isNews)) return undefined;
-    const sensors = [...this.sensors, ...estimates.values()];
+    if (!rig || estimates.size === 0) return undefined;
+    const others = rig.sensors.filter(({ name }) => name !== rig.reference);
+    if (![...estimates.values()].some(isNews) && others.every(({ name }) => this.estimateOf(name))) return undefined;
+    // Of two entries for a sensor, the later counts.
+    const sensors = [...others.map((sensor) => unsolved(sensor, UNSOLVED)), ...this.sensors, ...estimates.values()];
     const parts = { reference: rig.reference, recorded: recordedOf(rig), work: [...this.work.values()] };
     return (this.current = assembleResult({ ...parts, sensors, notices, inputs: [] }));
   }

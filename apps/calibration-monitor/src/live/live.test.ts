@@ -6,6 +6,7 @@ import { DEFAULT_LIMITS } from '@rigcal/evidence';
 import { axesWith, exampleResult, exampleSensor } from '@rigcal/report/testing';
 import { Alarms } from './alarms';
 import { coach } from './coaching';
+import { LiveResult } from './live-result';
 import { Store } from './store';
 
 const moved = (sensor, at = 10) => ({ event: 'moved', sensor, at, change: { yaw: -0.01, z: 0.03 } });
@@ -34,6 +35,21 @@ it('gives the progress of each axis, and the motion that helps the weakest', () 
     message: 'still to go: x 75%, z 10%. Next, rock the rig about its x or y axis',
     values: { x: '75%', y: '100%' },
   });
+});
+
+it('gives no pass while a sensor of the rig is not solved', () => {
+  const live = new LiveResult(undefined);
+  const sensors = ['top', 'imu', 'late'].map((name) => ({ name, kind: 'lidar', topic: `/${name}` }));
+  expect(live.take({ event: 'rig', reference: 'top', sensors })).toBeUndefined();
+  expect(live.take(exampleSensor())).toMatchObject({
+    verdict: 'partial',
+    sensors: [{ verdict: 'pass' }, { frame: 'late', verdict: 'inconclusive' }],
+  });
+  expect(live.take(exampleSensor())).toBeUndefined();
+  expect(
+    live.take({ event: 'rig', reference: 'top', sensors: [...sensors, { name: 'next', kind: 'imu', topic: '/next' }] })
+      .sensors,
+  ).toHaveLength(3);
 });
 
 const root = mkdtempSync(join(tmpdir(), 'rigcal-store-'));

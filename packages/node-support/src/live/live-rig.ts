@@ -9,14 +9,13 @@ import { scansWithin } from '../lidar-log';
 import { alarmSizesOf, type CalibratorParameters } from '../parameters';
 import { calibrationTopics } from '../sensor-result';
 import type { Arrival } from './feeds';
+import { LONGEST_LAG } from './ranking';
 import { Recent, secondsOf, startsOdometry } from './recent';
 import { captureOf, type Kept, type Stretch } from './stretch';
 import { TrackedSensor } from './tracked-sensor';
 
 /** Fewer seconds than this make no solve. */
 const LEAST_SPAN = 3;
-/** A sensor has stopped when the reference has gone on for this many seconds without it. */
-const STOPPED_AFTER = 5;
 /** Seconds between rechecks. */
 export const RECHECK_STEP = 0.75;
 
@@ -109,7 +108,7 @@ export class LiveRig {
 
   hasStopped({ name }: RigSensor): boolean {
     const [then, { now }] = [this.heardAt.get(topicToken(name)), this];
-    return then === undefined || now === undefined || Math.abs(secondsBetween(then, now)) > STOPPED_AFTER;
+    return then === undefined || now === undefined || Math.abs(secondsBetween(then, now)) > LONGEST_LAG;
   }
 
   /** All the data that is fit to solve, if the reference has enough. */

@@ -9,8 +9,8 @@ export const MOUNT_AXES = AXES.slice(0, 6);
 const TIME = AXES.indexOf('time');
 /** Two solves disagree when they are this many of their joint stds apart. */
 const DISAGREEING_STDS = 6;
-/** In seconds: messages that arrive together are never this much further apart than their clocks are. */
-const LONGEST_LAG = 10;
+/** In seconds: even under overload, no sensor's data arrives this far behind another's. */
+export const LONGEST_LAG = 10;
 
 const UNTIMED = 'time is unknown since its clock changed: turn the rig back and forth.';
 

@@ -1,8 +1,8 @@
-import { hinted, noEstimate, type Calibration } from '@rigcal/estimation';
+import { hinted, type Calibration } from '@rigcal/estimation';
 import { withheld, type Scales } from '@rigcal/evidence';
 import type { EventOf, RigEvent, RigSensor } from '@rigcal/protocol';
 import type { SensorResult } from '@rigcal/report';
-import { hintFor, sensorResult } from '../sensor-result';
+import { unsolved } from '../sensor-result';
 import { betterOf, isSound, moveBetween, type Change } from './ranking';
 import { Watch, type Look } from './watch';
 
@@ -36,8 +36,7 @@ export class TrackedSensor {
   }
 
   reset(): void {
-    const nothing = noEstimate(hintFor(this.sensor, 0), 'It was reset, and has not been solved since.');
-    [this.held, this.watch] = [sensorResult(this.sensor, nothing, 0), undefined];
+    [this.held, this.watch] = [unsolved(this.sensor, 'It was reset, and has not been solved since.'), undefined];
   }
 
   /** Takes a solve of the data from `from` on. */
