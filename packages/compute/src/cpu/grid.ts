@@ -1,6 +1,6 @@
 import { bucketsFor, CELL_HASH_Y, CELL_HASH_Z } from '../constants';
 
-const { floor, imul } = Math;
+const { abs, floor, imul } = Math;
 
 /** Points sorted into hashed cubic cells, for searches that reach no farther than one cell. */
 export class Grid {
@@ -8,6 +8,7 @@ export class Grid {
   private readonly sorted: Float32Array;
   private readonly indices: Int32Array;
   private readonly mask: number;
+  private readonly perMetre: number;
 
   constructor(
     points: Float32Array,
@@ -19,7 +20,7 @@ export class Grid {
     const sorted = (this.sorted = new Float32Array(3 * count));
     const indices = (this.indices = new Int32Array(count));
     const buckets = new Int32Array(count);
-    const perMetre = 1 / cell;
+    const perMetre = (this.perMetre = 1 / cell);
     for (let i = 0; i < count; i++) {
       const x = floor(points[4 * i] * perMetre) | 0;
       const y = floor(points[4 * i + 1] * perMetre) | 0;
@@ -40,25 +41,29 @@ export class Grid {
    */
   // prettier-ignore
   search(query: Float64Array, reach: number, found: Int32Array, distances: Float64Array): number {
-    const { starts, sorted, indices, mask, cell } = this;
-    const x = query[0], y = query[1], z = query[2], wanted = found.length, perMetre = 1 / cell;
+    const { starts, sorted, indices, mask, cell, perMetre } = this;
+    const x = query[0], y = query[1], z = query[2], wanted = found.length;
     const cx = floor(x * perMetre) | 0, cy = floor(y * perMetre) | 0, cz = floor(z * perMetre) | 0;
-    const fx = x - cx * cell, fy = y - cy * cell, fz = z - cz * cell;
+    const fx = x - cx * cell, fy = y - cy * cell, fz = z - cz * cell, half = cell / 2;
+    const nearX = half - abs(fx - half), nearY = half - abs(fy - half), nearZ = half - abs(fz - half);
+    // Arithmetic, as no branch on a side could be predicted.
+    const sideX = 2 * +(fx > half) - 1, sideY = imul(2 * +(fy > half) - 1, CELL_HASH_Y), sideZ = imul(2 * +(fz > half) - 1, CELL_HASH_Z);
     const home = (cx + imul(cy, CELL_HASH_Y) + imul(cz, CELL_HASH_Z)) | 0;
     let count = 0, bound = reach * reach;
-    // Along each axis the query's own cell comes first, so the bound soon rules the others out.
+    // Along each axis the query's own cell comes first and then the nearer one, so the bound soon rules the rest out.
     for (let k = 0; k < 3; k++) {
-      const gapZ = k === 0 ? 0 : k === 1 ? fz : cell - fz;
-      if (gapZ * gapZ > bound) continue;
+      const gapZ = k === 0 ? 0 : k === 1 ? nearZ : cell - nearZ;
+      if (gapZ * gapZ > bound) break;
+      const layer = (k === 0 ? home : k === 1 ? home + sideZ : home - sideZ) | 0;
       for (let j = 0; j < 3; j++) {
-        const gapY = j === 0 ? 0 : j === 1 ? fy : cell - fy;
+        const gapY = j === 0 ? 0 : j === 1 ? nearY : cell - nearY;
         const gapYZ = gapY * gapY + gapZ * gapZ;
-        if (gapYZ > bound) continue;
-        const row = (home + (j === 0 ? 0 : j === 1 ? -CELL_HASH_Y : CELL_HASH_Y) + (k === 0 ? 0 : k === 1 ? -CELL_HASH_Z : CELL_HASH_Z)) | 0;
+        if (gapYZ > bound) break;
+        const row = (j === 0 ? layer : j === 1 ? layer + sideY : layer - sideY) | 0;
         for (let i = 0; i < 3; i++) {
-          const gapX = i === 0 ? 0 : i === 1 ? fx : cell - fx;
-          if (gapX * gapX + gapYZ > bound) continue;
-          const bucket = (row + (i === 2 ? 1 : -i)) & mask;
+          const gapX = i === 0 ? 0 : i === 1 ? nearX : cell - nearX;
+          if (gapX * gapX + gapYZ > bound) break;
+          const bucket = (i === 0 ? row : i === 1 ? row + sideX : row - sideX) & mask;
           for (let at = starts[bucket], end = starts[bucket + 1]; at < end; at++) {
             const dx = sorted[3 * at] - x, dy = sorted[3 * at + 1] - y, dz = sorted[3 * at + 2] - z;
             const distance = dx * dx + dy * dy + dz * dz;

@@ -1,8 +1,8 @@
 import type { Gate, MapMatches, MountTrial } from '../compute';
-import { ROUGHNESS_PENALTY } from '../constants';
 import type { PosePath } from '../pose-path';
-import { MOUNT_UNKNOWNS, packedLength, SWEEP_UNKNOWNS, unpackSums, type MatchSums } from '../sums';
+import { MOUNT_UNKNOWNS, SWEEP_UNKNOWNS, type MatchSums } from '../sums';
 import { PathCursor, turn } from './path-cursor';
+import { RowSums } from './row-sums';
 import type { HostSurfaceMap } from './surface-map';
 
 const query = new Float64Array(3);
@@ -11,27 +11,6 @@ const mountArm = new Float64Array(3);
 const mountRotation = new Float64Array(4);
 const motion = new Float64Array(6);
 const row = new Float64Array(SWEEP_UNKNOWNS);
-
-/** Adds one matched point, whose derivatives are in `row`, to the packed sums. */
-function accumulate(sums: Float64Array, unknowns: number, plane: Float64Array, { cutoff }: Gate): void {
-  const totals = sums.length - 5;
-  const distance = plane[3];
-  const closeness = 1 - (distance * distance) / (cutoff * cutoff);
-  sums[totals]++;
-  if (closeness <= 0) return;
-  const root = closeness / (1 + (ROUGHNESS_PENALTY * plane[4]) / (cutoff * cutoff));
-  const weight = root * root;
-  let at = 0;
-  for (let i = 0; i < unknowns; i++) {
-    const weighted = weight * row[i];
-    for (let j = 0; j <= i; j++) sums[at++] += weighted * row[j];
-    sums[totals - unknowns + i] += weighted * distance;
-  }
-  sums[totals + 1]++;
-  sums[totals + 2] += weight;
-  sums[totals + 3] += weight * distance * distance;
-  sums[totals + 4] += closeness * closeness * closeness;
-}
 
 export function lookUp(map: HostSurfaceMap, queries: Float32Array, reach: number): MapMatches {
   const matches = { nearest: new Int32Array(queries.length / 4), planes: new Float32Array(queries.length) };
@@ -45,7 +24,7 @@ export function lookUp(map: HostSurfaceMap, queries: Float32Array, reach: number
 
 // prettier-ignore
 export function matchSweep(map: HostSurfaceMap, returns: Float32Array, path: PosePath, gate: Gate): MatchSums {
-  const sums = new Float64Array(packedLength(SWEEP_UNKNOWNS));
+  const sums = new RowSums(SWEEP_UNKNOWNS, gate.cutoff);
   const cursor = new PathCursor(path);
   const { plane } = map;
   for (let at = 0; at < returns.length; at += 4) {
@@ -63,14 +42,14 @@ export function matchSweep(map: HostSurfaceMap, returns: Float32Array, path: Pos
     // Nudging both poses alike moves the sweep rigidly, which gives the later pose's share.
     row[6] = nx - row[0]; row[7] = ny - row[1]; row[8] = nz - row[2];
     row[9] = cx - row[3]; row[10] = cy - row[4]; row[11] = cz - row[5];
-    accumulate(sums, SWEEP_UNKNOWNS, plane, gate);
+    sums.add(row, plane);
   }
-  return unpackSums(sums, SWEEP_UNKNOWNS, returns.length / 4);
+  return sums.finish(returns.length / 4);
 }
 
 // prettier-ignore
 export function matchMount(map: HostSurfaceMap, returns: Float32Array, path: PosePath, trial: MountTrial, gate: Gate): MatchSums {
-  const sums = new Float64Array(packedLength(MOUNT_UNKNOWNS));
+  const sums = new RowSums(MOUNT_UNKNOWNS, gate.cutoff);
   const cursor = new PathCursor(path);
   const { plane } = map;
   const { first, count, timeOffset, timeDrift, mount: { rotation, translation: [tx, ty, tz] } } = trial;
@@ -93,7 +72,7 @@ export function matchMount(map: HostSurfaceMap, returns: Float32Array, path: Pos
       ny * (motion[1] + motion[5] * arm[0] - motion[3] * arm[2]) +
       nz * (motion[2] + motion[3] * arm[1] - motion[4] * arm[0]);
     row[7] = row[6] * time;
-    accumulate(sums, MOUNT_UNKNOWNS, plane, gate);
+    sums.add(row, plane);
   }
-  return unpackSums(sums, MOUNT_UNKNOWNS, count);
+  return sums.finish(count);
 }

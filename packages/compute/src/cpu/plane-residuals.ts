@@ -3,6 +3,7 @@ import { CUTOFF_STDS } from '../constants';
 import type { Counters } from '../counters';
 import { BAND_WIDTH, packControls, packPlanes, PLANE_STRIDE, PLANE_SUMS } from '../plane-residuals';
 import type { Plane, PlaneEquations, PlaneObservations, PlaneResiduals } from '../plane-residuals';
+import { addToPlanes, alongControls } from './row-products';
 import { ROW_STRIDE, splineRow } from './spline-row';
 
 const RESIDUAL = ROW_STRIDE - 1;
@@ -28,6 +29,8 @@ function addSegment(rows: Float64Array, from: number, to: number, unknown: numbe
 export class HostPlaneResiduals implements PlaneResiduals {
   /** One row for each point, and a blank one. */
   private readonly rows: Float64Array;
+  /** Room for a number for each point. */
+  private readonly values: Float64Array;
   private readonly segments: number;
 
   constructor(
@@ -35,6 +38,7 @@ export class HostPlaneResiduals implements PlaneResiduals {
     private readonly counters: Counters,
   ) {
     this.rows = new Float64Array(ROW_STRIDE * (observations.planeOf.length + 1));
+    this.values = new Float64Array(observations.planeOf.length);
     this.segments = observations.segmentStarts.length - 1;
   }
 
@@ -73,25 +77,6 @@ export class HostPlaneResiduals implements PlaneResiduals {
     }
   }
 
-  /** A · controlStep for each point. */
-  private alongControls(step: Float64Array): Float64Array {
-    const {
-      rows,
-      observations: { segmentStarts, planeOf },
-    } = this;
-    const values = new Float64Array(planeOf.length);
-    for (let segment = 0; segment < this.segments; segment++) {
-      for (let point = segmentStarts[segment], end = segmentStarts[segment + 1]; point < end; point++) {
-        let sum = 0;
-        for (let k = 0, r = ROW_STRIDE * point, s = 6 * segment; k < BAND_WIDTH; k += 4, r += 4, s += 4) {
-          sum += rows[r] * step[s] + rows[r + 1] * step[s + 1] + rows[r + 2] * step[s + 2] + rows[r + 3] * step[s + 3];
-        }
-        values[point] = sum;
-      }
-    }
-    return values;
-  }
-
   /** B · planeStep for one point. */
   private alongPlane(point: number, step: Float64Array): number {
     const at = ROW_STRIDE * point + BAND_WIDTH;
@@ -100,15 +85,14 @@ export class HostPlaneResiduals implements PlaneResiduals {
   }
 
   async toPlanes(controlStep: Float64Array): Promise<Float64Array> {
-    const {
-      rows,
-      observations: { planeOf, planeCount },
-    } = this;
-    const values = this.alongControls(controlStep);
+    const { rows, values } = this;
+    const { planeOf, planeCount, segmentStarts } = this.observations;
     const product = new Float64Array(3 * planeCount);
-    for (let point = 0; point < values.length; point++) {
-      for (let k = 0; k < 3; k++)
-        product[3 * planeOf[point] + k] += values[point] * rows[ROW_STRIDE * point + BAND_WIDTH + k];
+    // A segment's rows fit the processor's cache, so both passes over one are made before the next.
+    for (let segment = 0; segment < this.segments; segment++) {
+      const [from, to] = [segmentStarts[segment] | 0, segmentStarts[segment + 1] | 0];
+      alongControls(rows, from, to, controlStep, 6 * segment, values);
+      addToPlanes(rows, from, to, values, planeOf, product);
     }
     return product;
   }
@@ -133,7 +117,11 @@ export class HostPlaneResiduals implements PlaneResiduals {
   }
 
   async changes(controlStep: Float64Array, planeStep: Float64Array): Promise<Float32Array> {
-    const values = this.alongControls(controlStep);
+    const { rows, values } = this;
+    const { segmentStarts } = this.observations;
+    for (let segment = 0; segment < this.segments; segment++) {
+      alongControls(rows, segmentStarts[segment] | 0, segmentStarts[segment + 1] | 0, controlStep, 6 * segment, values);
+    }
     for (let point = 0; point < values.length; point++) values[point] += this.alongPlane(point, planeStep);
     return new Float32Array(values);
   }
