@@ -16,11 +16,15 @@ const THICKNESS = 0.04;
 const MOST_SEEN_THROUGH = 0.05;
 const WITNESSES_PER_VIEW = 40;
 
+/** x, y, z and time. */
+type Return = readonly [number, number, number, number];
+
 interface View {
-  readonly points: Float32Array;
   readonly poseAt: (time: number) => Pose;
-  /** Where in `points` the first return of each occupied cell is. */
-  readonly firsts: Map<number, number>;
+  /** The first return of each occupied cell. */
+  readonly firsts: Map<number, Return>;
+  /** A few returns from all over the scene. */
+  readonly witnesses: readonly Return[];
 }
 
 /** Returns beyond reach share cell 0, which is in the cube's empty rim. */
@@ -30,21 +34,29 @@ function cellAt(points: Float32Array, at: number): number {
   return ((x / CELL + SIDE / 2) | 0) + SIDE * (((y / CELL + SIDE / 2) | 0) + SIDE * ((z / CELL + SIDE / 2) | 0));
 }
 
-const inWorld = ({ points, poseAt }: View, at: number): Vec3 => transform(poseAt(points[at + 3]), vec3At(points, at));
+const returnAt = (points: Float32Array, at: number): Return => [
+  points[at],
+  points[at + 1],
+  points[at + 2],
+  points[at + 3],
+];
 
-function witnessesOf(view: View): Vec3[] {
-  const count = view.points.length / 4;
+const inWorld = ({ poseAt }: View, seen: Return): Vec3 => transform(poseAt(seen[3]), vec3At(seen));
+
+function witnessesOf(points: Float32Array): Return[] {
+  const count = points.length / 4;
   const length = Math.min(count, WITNESSES_PER_VIEW);
-  return Array.from({ length }, (_, index) => inWorld(view, 4 * Math.floor(((index * 0.618034) % 1) * count)));
+  return Array.from({ length }, (_, index) => returnAt(points, 4 * Math.floor(((index * 0.618034) % 1) * count)));
 }
 
 /** The ground stays put in a rover's frame too. Unlike a deck, it is a plane of the world with nothing behind it. */
-function isFloorOrWall(scatter: Scatter, sensor: Vec3, witnesses: readonly Vec3[]): boolean {
+function isFloorOrWall(scatter: Scatter, sensor: Vec3, placeWitnesses: () => readonly Vec3[]): boolean {
   scatter.solve();
   const { variances, normal, mean } = scatter;
   if (variances[0] > THICKNESS ** 2) return false;
   const height = (p: Vec3) =>
     normal[0] * (p[0] - mean[0]) + normal[1] * (p[1] - mean[1]) + normal[2] * (p[2] - mean[2]);
+  const witnesses = placeWitnesses();
   const up = Math.sign(height(sensor));
   let behind = 0;
   for (const p of witnesses) {
@@ -56,7 +68,7 @@ function isFloorOrWall(scatter: Scatter, sensor: Vec3, witnesses: readonly Vec3[
 
 /** Learns where a LiDAR sees its own robot or operator: what stays put in its frame while the rig moves. */
 export class BodyMask {
-  private readonly votes = new Uint32Array(SIDE ** 3);
+  private readonly votes = new Map<number, number>();
   private readonly masked = new Uint8Array(SIDE ** 3);
   private ballots = 0;
   private views: View[] = [];
@@ -75,13 +87,14 @@ export class BodyMask {
 
   /** Takes the returns seen on the way to a new viewpoint, and T_world_sensor at their times. */
   look(viewpoint: Pose, points: Float32Array, poseAt: View['poseAt']): void {
-    const firsts = new Map<number, number>();
+    const firsts = new Map<number, Return>();
     for (let at = 0; at < points.length; at += 4) {
       const cell = cellAt(points, at);
-      if (cell > 0 && !firsts.has(cell)) firsts.set(cell, at);
+      if (cell > 0 && !firsts.has(cell)) firsts.set(cell, returnAt(points, at));
     }
     this.viewpoint = viewpoint;
-    if (this.views.push({ points, poseAt, firsts }) === VIEWS) this.vote(this.views.splice(0), viewpoint.translation);
+    if (this.views.push({ poseAt, firsts, witnesses: witnessesOf(points) }) === VIEWS)
+      this.vote(this.views.splice(0), viewpoint.translation);
   }
 
   private vote(views: readonly View[], sensor: Vec3): void {
@@ -90,18 +103,20 @@ export class BodyMask {
     for (const { firsts } of views) {
       for (const cell of firsts.keys()) if (++seen[cell] === PERSISTENT_VIEWS) persistent.set(cell, []);
     }
-    for (const view of views) view.firsts.forEach((at, cell) => persistent.get(cell)?.push(inWorld(view, at)));
-    const witnesses = persistent.size > 0 ? views.flatMap(witnessesOf) : [];
+    for (const view of views) view.firsts.forEach((first, cell) => persistent.get(cell)?.push(inWorld(view, first)));
+    let witnesses: Vec3[] | undefined;
+    const placeWitnesses = () =>
+      (witnesses ??= views.flatMap((view) => view.witnesses.map((each) => inWorld(view, each))));
     const scatter = new Scatter();
     for (const cell of persistent.keys()) {
       scatter.clear();
       for (const step of AROUND) persistent.get(cell + step)?.forEach((p) => scatter.add(p[0], p[1], p[2], 1));
-      if (!isFloorOrWall(scatter, sensor, witnesses)) this.votes[cell]++;
+      if (!isFloorOrWall(scatter, sensor, placeWitnesses)) this.votes.set(cell, (this.votes.get(cell) ?? 0) + 1);
     }
     this.ballots++;
     this.masked.fill(0);
-    for (let cell = 0; cell < SIDE ** 3; cell++) {
-      if (2 * this.votes[cell] > this.ballots) for (const step of AROUND) this.masked[cell + step] = 1;
+    for (const [cell, votes] of this.votes) {
+      if (2 * votes > this.ballots) for (const step of AROUND) this.masked[cell + step] = 1;
     }
     this.masked[0] = 0;
   }

@@ -44,7 +44,7 @@ export function refineElevation(
     if (distance === 0 || closeness <= 0 || level === 0) continue;
     const normal = rotate(toSensor, vec3At(planes, at));
     const moment = cross(point, normal);
-    for (let k = 0; k < 3; k++) [row[k], row[3 + k]] = [normal[k], moment[k]];
+    for (let k = 0; k < 6; k++) row[k] = k < 3 ? normal[k] : moment[k - 3];
     row[ANGLE] = dot(normal, [(-point[0] * point[2]) / level, (-point[1] * point[2]) / level, level]);
     const weight = (closeness / noise) ** 2;
     addOuter(information, weight, row, ANGLE + 1);

@@ -30,13 +30,23 @@ export interface Trust {
 export function mobilityOf(points: Float32Array, rotation: Quat, duration: number): Square {
   const probes = spreadOver(points, PROBES, 0);
   const mobility = diagonal(Array<number>(N).fill(1e-7));
+  const row = new Float64Array(N);
+  /** How a probe moves along one axis: with the pose's shift and turn, and with the twist's over the time t. */
+  const addShift = (axis: number, byRoll: number, byPitch: number, byYaw: number, t: number) => {
+    for (let k = 0; k < 3; k++) row[k] = Number(k === axis);
+    row[3] = byRoll;
+    row[4] = byPitch;
+    row[5] = byYaw;
+    for (let k = 0; k < 6; k++) row[6 + k] = t * row[k];
+    addOuter(mobility, 1 / PROBES, row);
+  };
   for (let at = 0; at < probes.length; at += 4) {
     const arm = rotate(rotation, vec3At(probes, at));
     const [x, y, z] = scale(arm, Math.min(1, FARTHEST_PROBE / norm(arm)));
     const t = duration > 0 ? probes[at + 3] - duration / 2 : 0;
-    addOuter(mobility, 1 / PROBES, Float64Array.of(1, 0, 0, 0, z, -y, t, 0, 0, 0, t * z, -t * y));
-    addOuter(mobility, 1 / PROBES, Float64Array.of(0, 1, 0, -z, 0, x, 0, t, 0, -t * z, 0, t * x));
-    addOuter(mobility, 1 / PROBES, Float64Array.of(0, 0, 1, y, -x, 0, 0, 0, t, t * y, -t * x, 0));
+    addShift(0, 0, z, -y, t);
+    addShift(1, -z, 0, x, t);
+    addShift(2, y, -x, 0, t);
   }
   return mobility;
 }

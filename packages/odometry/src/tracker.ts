@@ -4,7 +4,7 @@ import { IDENTITY, norm, vec3At } from '@rigcal/geometry';
 import { alignSweep, unaligned, type Alignment } from './align-sweep';
 import { raise, refineElevation } from './elevation';
 import { faded, firstBelief, LONGEST_COAST, poseAfter, predict, type Belief } from './motion-filter';
-import { evenSample, isBlind, latestTime, sceneRange, spreadOver } from './sample';
+import { evenSample, isBlind, latestTime, MOST_CANDIDATES, sceneRange, spreadOver } from './sample';
 import { Surroundings } from './surroundings';
 import { sweepMotion, sweepPath, type Sweep, type SweepMotion } from './sweep';
 
@@ -12,7 +12,7 @@ import { sweepMotion, sweepPath, type Sweep, type SweepMotion } from './sweep';
 const MATCHED = { least: 600, perMetre: 90 };
 /** The matched returns, and those that go into the map, are chosen among so many times as many. */
 const CHOICE = 3;
-const MAPPED = 12000;
+const MAPPED = MOST_CANDIDATES / CHOICE;
 /** Samples cover surfaces evenly out to so many times the range of the scene. */
 const EVEN_RANGES = 1.5;
 /** In rad/s. A faster turn bends a sweep by more than any error in the beams' elevation. */
@@ -24,6 +24,8 @@ const RECOGNISED = 0.3;
 export class Tracker implements Disposable {
   private surroundings: Surroundings;
   private readonly body = new BodyMask();
+  /** For one set of candidates at a time. */
+  private readonly room = new Float32Array(4 * MOST_CANDIDATES);
   private last: Alignment | undefined;
   private lastSeen: number;
   private elevation = 0;
@@ -41,7 +43,7 @@ export class Tracker implements Disposable {
     const { range } = this.surroundings;
     // Where a direction was left open, the few returns that could close it must not be missed.
     const wanted = Math.round((MATCHED.least + MATCHED.perMetre * range) * (this.last?.open ? 2 : 1));
-    const candidates = spreadOver(sweep.points, CHOICE * wanted, ++this.sweeps);
+    const candidates = spreadOver(sweep.points, CHOICE * wanted, ++this.sweeps, this.room);
     const duration = this.options.swept ? latestTime(candidates) : 0;
     const prior = this.predict(sweep.start, duration);
     if (isBlind(sweep.points)) {
@@ -91,7 +93,7 @@ export class Tracker implements Disposable {
 
   private extendMap({ points }: Sweep, duration: number, belief: Belief): Promise<void> {
     const { surroundings } = this;
-    const candidates = spreadOver(points, CHOICE * MAPPED, this.sweeps);
+    const candidates = spreadOver(points, MOST_CANDIDATES, this.sweeps, this.room);
     const mapped = raise(evenSample(candidates, MAPPED, EVEN_RANGES * surroundings.range, this.body), this.elevation);
     return surroundings.include(mapped, sweepPath(belief, duration), belief.pose.translation, sceneRange(points));
   }

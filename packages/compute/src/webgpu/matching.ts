@@ -37,10 +37,12 @@ export class Matcher {
       reportMatches: batch.tiles,
     }));
     const words = new Int32Array(values.buffer, values.byteOffset);
-    return {
-      nearest: new Int32Array(count).map((_, query) => words[VALUES_PER_MATCH * query]),
-      planes: new Float32Array(4 * count).map((_, at) => values[VALUES_PER_MATCH * (at >> 2) + 1 + (at & 3)]),
-    };
+    const matches = { nearest: new Int32Array(count), planes: new Float32Array(4 * count) };
+    for (let query = 0; query < count; query++) {
+      matches.nearest[query] = words[VALUES_PER_MATCH * query];
+      for (let k = 0; k < 4; k++) matches.planes[4 * query + k] = values[VALUES_PER_MATCH * query + 1 + k];
+    }
+    return matches;
   }
 
   async matchSweep(map: SurfaceMap, returns: Cloud, path: PosePath, gate: Gate): Promise<MatchSums> {
