@@ -1,6 +1,9 @@
 // Usage: node live-scenarios.js NAME OUT
 // Lives through one scenario, and prints what was seen as JSON.
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { serializeResult } from '@rigcal/report';
 import { fromNanoseconds, toNanoseconds } from '@rigcal/messages';
 import { placed, simulate, smallRig, type Recorded, type RigSpec } from '@rigcal/sim';
 import { LiveBench } from './live-bench';
@@ -103,6 +106,8 @@ const SCENARIOS: Record<string, () => Promise<object>> = {
     const overloaded = await bench.hears('scan_ingest: /lidar_top/points', /overloaded/);
     await bench.stop();
 
+    const saved = () => readFileSync(join(out, 'result.json'), 'utf8');
+    await bench.until('the last write', () => bench.result && saved() === serializeResult(bench.result));
     const again = new LiveBench({ out });
     await again.until('the saved result', () => again.result);
     await again.stop();

@@ -82,10 +82,11 @@ export function createRobot() {
       JSON.parse((await echo(`${namespace}/calibration/result`, 'std_msgs/msg/String')).data),
     sent: (topic: string) => json('rig', 'index.json').filter((entry) => entry.topic === topic).length,
     expectCalibrated({ verdict, sensors }) {
-      expect({ verdict, frames: sensors.map(({ frame }) => frame) }).toEqual({
-        verdict: 'pass',
-        frames: ['imu_link', 'lidar_side'],
-      });
+      expect(sensors.map(({ frame, reasons, moved_at }) => ({ frame, reasons, moved_at }))).toEqual([
+        { frame: 'imu_link', reasons: [] },
+        { frame: 'lidar_side', reasons: [] },
+      ]);
+      expect(verdict).toBe('pass');
       for (const sensor of sensors) {
         const errors = errorsOf(
           sensor,

@@ -82,7 +82,8 @@ export class LiveResult {
     const others = rig.sensors.filter(({ name }) => name !== rig.reference);
     if (![...estimates.values()].some(isNews) && others.every(({ name }) => this.estimateOf(name))) return undefined;
     // Of two entries for a sensor, the later counts.
-    const sensors = [...others.map((sensor) => unsolved(sensor, UNSOLVED)), ...this.sensors, ...estimates.values()];
+    const entries = [...others.map((sensor) => unsolved(sensor, UNSOLVED)), ...this.sensors, ...estimates.values()];
+    const sensors = [...new Map(entries.map((entry) => [entry.frame, entry])).values()];
     const parts = { reference: rig.reference, recorded: recordedOf(rig), work: [...this.work.values()] };
     return (this.current = assembleResult({ ...parts, sensors, notices, inputs: [] }));
   }

@@ -46,6 +46,7 @@ it('gives no pass while a sensor of the rig is not solved', () => {
     sensors: [{ verdict: 'pass' }, { frame: 'late', verdict: 'inconclusive' }],
   });
   expect(live.take(exampleSensor())).toBeUndefined();
+  expect(live.take(exampleSensor({ frame: 'late' })).verdict).toBe('pass');
   expect(
     live.take({ event: 'rig', reference: 'top', sensors: [...sensors, { name: 'next', kind: 'imu', topic: '/next' }] })
       .sensors,

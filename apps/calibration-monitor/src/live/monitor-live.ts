@@ -14,7 +14,7 @@ import {
 } from '@rigcal/protocol';
 import type { EventOf, Health } from '@rigcal/protocol';
 import { serializeResult, type Result, type Views } from '@rigcal/report';
-import { concatMap, defer, filter, from, map, merge, mergeMap, tap, withLatestFrom } from 'rxjs';
+import { defer, filter, from, ignoreElements, map, merge, mergeMap, tap, withLatestFrom } from 'rxjs';
 import type { Observable } from 'rxjs';
 import type { Parameters } from '../parameters';
 import { Alarms, isEstimatedSince } from './alarms';
@@ -86,15 +86,11 @@ function watchOver(context: Context, store: Store, saved: Result | undefined): O
   const results = merge(liveRig(context), estimatesOf(context), eventsOf(context, 'work_done', 'notice')).pipe(
     map((news) => live.take(news)),
     filter((result) => result !== undefined),
+    tap((result) => void store.keep(result)),
   );
-  const saves = context.serve('save').pipe(withLatestFrom(viewsOf(context)));
-  // One after another, so that an older result never overwrites a newer one.
-  const writes = merge(results, saves).pipe(
-    concatMap(async function* (task) {
-      if (Array.isArray(task)) return task[0].respond(await save(task[1]));
-      yield* publish(task);
-      await store.keep(task);
-    }),
+  const saves = context.serve('save').pipe(
+    withLatestFrom(viewsOf(context)),
+    mergeMap(async ([{ respond }, views]) => respond(await save(views))),
   );
   const moves = eventsOf(context, 'moved', 'steady').pipe(tap((event) => alarms.hear(event)));
   const restarts = healthOf(context).pipe(
@@ -103,7 +99,8 @@ function watchOver(context: Context, store: Store, saved: Result | undefined): O
   );
   return merge(
     from(saved ? publish(saved) : []),
-    writes,
+    saves.pipe(ignoreElements()),
+    results.pipe(mergeMap(publish)),
     requests('solve'),
     requests('reset'),
     restarts,

@@ -14,6 +14,7 @@ export class Store {
   /** Why the folder's result could not be read or written. */
   fault: string | undefined;
   private hasWritten = false;
+  private queue: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly parameters: Parameters) {}
 
@@ -40,7 +41,12 @@ export class Store {
     return this.write((out) => writeResult(out, result, views));
   }
 
-  private async write<Value>(work: (out: string) => Promise<Value>): Promise<Value | undefined> {
+  /** One after another, so that an older result never overwrites a newer one, and on past the end of the node. */
+  private write<Value>(work: (out: string) => Promise<Value>): Promise<Value | undefined> {
+    return (this.queue = this.queue.then(() => this.attempt(work)));
+  }
+
+  private async attempt<Value>(work: (out: string) => Promise<Value>): Promise<Value | undefined> {
     const { out } = this.parameters;
     if (out === undefined) return undefined;
     try {
