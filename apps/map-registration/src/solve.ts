@@ -2,7 +2,7 @@ import type { Compute } from '@rigcal/compute';
 import { lidarWithin, noEstimate, trackThrough, type Estimate } from '@rigcal/estimation';
 import { fromPoseMessage, secondsBetween, toNanoseconds, type Path } from '@rigcal/messages';
 import { hintFor, limitsOf, sensorResult, workRecord, type Solved, type Task } from '@rigcal/node-support';
-import { locateKnock, registerRig } from '@rigcal/registration';
+import { latestMounts, locateKnock, registerRig } from '@rigcal/registration';
 import { publishViews } from './views';
 
 /** Places the LiDARs along the reference's trajectory. */
@@ -21,16 +21,13 @@ export async function* solve(compute: Compute, { capture, parameters, trajectory
     poses.map(({ header }) => secondsBetween(log.origin, toNanoseconds(header.stamp))),
     poses.map(({ pose }) => fromPoseMessage(pose)),
   );
-  const { returns } = lidarWithin(log.data(), track);
-  let estimates: Estimate[] = [];
+  const whole = log.data();
+  const { returns } = lidarWithin(whole, track);
+  let estimates: readonly Estimate[] = [];
   if (lidars.length > 0) {
     yield { event: 'progress', task: 'Placing the LiDARs', fraction: 0 };
-    estimates = await registerRig(compute, {
-      method: 'map',
-      limits: limitsOf(parameters),
-      reference: { returns, track },
-      lidars,
-    });
+    const rig = { method: 'map', limits: limitsOf(parameters), reference: { returns, track }, lidars } as const;
+    estimates = await latestMounts(compute, rig, whole, await registerRig(compute, rig));
     for (const [index, { sensor, originGap, data }] of lidars.entries()) {
       const { calibration, movedAt } = estimates[index];
       const knock =

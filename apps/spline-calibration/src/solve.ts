@@ -32,7 +32,15 @@ export async function* solve(compute: Compute, { capture, parameters }: Task): A
       const originGap = imu.count > 0 ? secondsBetween(imu.origin, log.origin) : 0;
       return { sensor, originGap, samples: imu.data(), hint: hintFor(sensor, originGap) };
     });
-  const reference = lidarWithin(whole, chooseSpan(whole.track));
+  const span = chooseSpan(whole);
+  const reference = lidarWithin(whole, span);
+  if (Number.isFinite(span.from) || Number.isFinite(span.to)) {
+    const [from, to] = [reference.track.from, reference.track.to].map((time) => (time - whole.track.from).toFixed(0));
+    const unchecked =
+      imus.length > 0 && Number.isFinite(span.to) ? '; an IMU that moved after that goes unnoticed' : '';
+    const text = `calibrating on seconds ${from} to ${to} of ${capture.reference.name}, its latest lively stretch without a gap${unchecked}`;
+    yield { event: 'notice', level: unchecked ? 'warning' : 'info', text };
+  }
   const { trajectory, estimates } = await calibrateImus(compute, {
     reference,
     imus,

@@ -12,6 +12,7 @@ import type { ImuSample } from '@rigcal/estimation';
 import type { Vec3 } from '@rigcal/geometry';
 import { eventsOf, topics, topicToken, type EventOf, type RigSensor, type TopicFamily } from '@rigcal/protocol';
 import { defer, filter, map, merge, take, tap, type Observable } from 'rxjs';
+import { sinceLastLeap } from './clock-jump';
 import { LidarLog } from './lidar-log';
 import type { CalibrationParameters } from './parameters';
 
@@ -38,7 +39,9 @@ export class ImuLog {
   }
 
   data(): ImuSample[] {
-    return this.readings.map(({ stamp, rate, force }) => ({ time: secondsBetween(this.origin, stamp), rate, force }));
+    return this.readings
+      .slice(sinceLastLeap(this.readings))
+      .map(({ stamp, rate, force }) => ({ time: secondsBetween(this.origin, stamp), rate, force }));
   }
 }
 

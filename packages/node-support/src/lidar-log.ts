@@ -1,6 +1,7 @@
 import { sampleSurfaces, thinReturns, trackThrough, type LidarData, type Returns } from '@rigcal/estimation';
 import { interpolate, range, sum } from '@rigcal/geometry';
 import { fromPoseMessage, secondsBetween, toNanoseconds, type Odometry, type Path, type Scan } from '@rigcal/messages';
+import { sinceLastLeap } from './clock-jump';
 
 /** More returns than this add time and no accuracy. */
 const RETURNS_PER_SCAN = 3000;
@@ -61,14 +62,15 @@ export class LidarLog {
   }
 
   data(): LidarData {
-    const middles = this.sweeps.map(({ poses }) => {
+    const since = sinceLastLeap(this.scans);
+    const middles = this.sweeps.slice(since).map(({ poses }) => {
       const [first, last] = [poses[0], poses[poses.length - 1]];
       const [from, to] = [first, last].map(({ header }) => secondsBetween(this.origin, toNanoseconds(header.stamp)));
       return { time: (from + to) / 2, pose: interpolate(fromPoseMessage(first.pose), fromPoseMessage(last.pose), 0.5) };
     });
-    const fixes = middles.map((middle, index) => ({ ...middle, stds: this.stds[index] }));
+    const fixes = middles.map((middle, index) => ({ ...middle, stds: this.stds[since + index] }));
     return {
-      returns: this.joinedReturns(),
+      returns: this.joinedReturns(since),
       fixes,
       track: trackThrough(
         middles.map(({ time }) => time),
@@ -77,13 +79,15 @@ export class LidarLog {
     };
   }
 
-  private joinedReturns(): Returns {
-    const joined = { points: new Float32Array(4 * this.kept), beams: new Uint16Array(this.kept) };
+  private joinedReturns(since: number): Returns {
+    const scans = this.scans.slice(since);
+    const total = sum(scans.map(({ returns }) => returns.beams.length));
+    const joined = { points: new Float32Array(4 * total), beams: new Uint16Array(total) };
     let count = 0;
-    this.scans.forEach(({ stamp, returns: { points, beams } }, index) => {
+    scans.forEach(({ stamp, returns: { points, beams } }, index) => {
       const start = secondsBetween(this.origin, stamp);
       // A sweep of one pose is odometry's finding that it took no time.
-      const pace = this.sweeps[index].poses.length > 1 ? 1 : 0;
+      const pace = this.sweeps[since + index].poses.length > 1 ? 1 : 0;
       joined.points.set(points, 4 * count);
       joined.beams.set(beams, count);
       for (let at = 3; at < points.length; at += 4) joined.points[4 * count + at] = start + pace * points[at];

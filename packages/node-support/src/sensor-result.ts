@@ -36,7 +36,7 @@ export function sensorResult(
     movedAt === undefined
       ? []
       : [
-          `It moved on its mount shortly before the last ${(-movedAt).toFixed(0)} s of the data. The result is its mount after that.`,
+          `It moved on its mount, or its clock was stepped, shortly before the last ${(-movedAt).toFixed(0)} s of the data. The result holds for after that.`,
         ];
   return {
     frame: name,
@@ -47,7 +47,7 @@ export function sensorResult(
       translation,
       rotation: [sign * rotation[0], sign * rotation[1], sign * rotation[2], sign * rotation[3]],
     },
-    time_offset: calibration.timeOffset + originGap,
+    time_offset: estimate.finalOffset + originGap,
     ...(estimate.drifts && { time_drift: calibration.timeDrift }),
     axes,
     covariance,

@@ -1,7 +1,8 @@
 import type { Compute } from '@rigcal/compute';
-import { BLOCKS, filterReturns, groupByKey, pickReturns, referenceTime, thinReturns } from '@rigcal/estimation';
+import { BLOCKS, groupByKey, pickReturns, referenceTime, returnsWithin, thinReturns } from '@rigcal/estimation';
 import type { Calibration, Returns, Span, Track } from '@rigcal/estimation';
-import { leastBy, mean, range, sum } from '@rigcal/geometry';
+import { levelChange } from '@rigcal/evidence';
+import { range } from '@rigcal/geometry';
 import { gateFor } from './descend';
 import { buildReferenceMap } from './reference-map';
 
@@ -22,9 +23,6 @@ export interface KnockedLidar {
   readonly movedAt: number;
 }
 
-const within = (returns: Returns, { from, to }: Span): Returns =>
-  filterReturns(returns, (index) => returns.points[4 * index + 3] >= from && returns.points[4 * index + 3] < to);
-
 /** The instant, on the reference's clock, from which a LiDAR's returns lie on the map with its final mount. */
 export async function locateKnock(
   compute: Compute,
@@ -33,11 +31,12 @@ export async function locateKnock(
 ): Promise<number> {
   const block = (track.to - track.from) / BLOCKS.time;
   const search = { from: Math.max(track.from, movedAt - 3 * block), to: Math.min(track.to, movedAt + block) };
+  if (referenceTime(calibration, movedAt) >= reference.track.to) return referenceTime(calibration, movedAt);
   const [from, to] = [search.from - MAP_MARGIN, search.to + MAP_MARGIN].map((time) => referenceTime(calibration, time));
-  using map = await buildReferenceMap(compute, within(reference.returns, { from, to }), reference.track);
+  using map = await buildReferenceMap(compute, returnsWithin(reference.returns, { from, to }), reference.track);
 
   const slices = Math.ceil((search.to - search.from) / SLICE);
-  const searched = thinReturns(within(returns, search), slices * RETURNS_PER_SLICE);
+  const searched = thinReturns(returnsWithin(returns, search), slices * RETURNS_PER_SLICE);
   const keys = Int32Array.from(searched.beams, (_, index) => (searched.points[4 * index + 3] - search.from) / SLICE);
   const { order, starts } = groupByKey(keys, slices + 1);
   using cloud = compute.upload(pickReturns(searched, order).points);
@@ -48,10 +47,6 @@ export async function locateKnock(
   );
   if (fits.length < 2) return referenceTime(calibration, movedAt);
 
-  const scatter = (side: typeof fits) => {
-    const level = mean(side.map(({ fit }) => fit));
-    return sum(side.map(({ fit }) => (fit - level) ** 2));
-  };
-  const first = leastBy(range(fits.length).slice(1), (at) => scatter(fits.slice(0, at)) + scatter(fits.slice(at)));
+  const first = levelChange(fits.map(({ fit }) => fit));
   return referenceTime(calibration, Math.min(movedAt, search.from + fits[first].k * SLICE));
 }

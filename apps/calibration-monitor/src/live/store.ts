@@ -43,7 +43,9 @@ export class Store {
 
   /** One after another, so that an older result never overwrites a newer one, and on past the end of the node. */
   private write<Value>(work: (out: string) => Promise<Value>): Promise<Value | undefined> {
-    return (this.queue = this.queue.then(() => this.attempt(work)));
+    const written = this.queue.then(() => this.attempt(work));
+    this.queue = written;
+    return written;
   }
 
   private async attempt<Value>(work: (out: string) => Promise<Value>): Promise<Value | undefined> {
