@@ -7,6 +7,7 @@ const spread = (values: readonly number[]) =>
   `${figure(median(values))} (${figure(Math.min(...values))} to ${figure(Math.max(...values))})`;
 
 function markdown(head: readonly string[], rows: readonly (readonly string[])[]): string {
+  if (rows.length === 0) return '';
   return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
@@ -30,5 +31,7 @@ export function speedTables({ samples, failures }: SpeedReport): string {
     markdown(['Each scan or fit', 'Median, ms', 'Mean, ms', '99th percentile, ms', 'First pass, median ms'], repeated),
     markdown(['Fresh process', 'Warm, s', 'Cold, s', 'CPU, s', 'Peak memory, MB'], whole),
     ...Object.entries(failures).map(([name, reason]) => `${name} failed: ${reason}`),
-  ].join('\n\n');
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }
