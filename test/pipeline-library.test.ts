@@ -27,7 +27,8 @@ beforeAll(async () => {
   mkdirSync(installed, { recursive: true });
   execFileSync(process.execPath, ['tools/build-types.js', path('dist')], { cwd: ROOT });
   renameSync(path('dist'), join(installed, 'dist'));
-  for (const name of ['package.json', 'launch']) cpSync(join(ROOT, name), join(installed, name), { recursive: true });
+  for (const name of ['package.json', 'launch', 'config'])
+    cpSync(join(ROOT, name), join(installed, name), { recursive: true });
   write('package.json', '{ "type": "module" }');
   await writeBag({ ...smallRig(), duration: 3 }, path('rig.mcap'));
 });

@@ -12,4 +12,7 @@ const bundle = await rollup({
   treeshake: { moduleSideEffects: false },
   plugins: [dts({ tsconfig: 'tsconfig.json' })],
 });
-await bundle.write({ file: join(process.argv[2] ?? 'dist', 'index.d.ts') });
+await bundle.write({
+  banner: '/// <reference lib="esnext.disposable" />',
+  file: join(process.argv[2] ?? 'dist', 'index.d.ts'),
+});
