@@ -157,3 +157,17 @@ it('says that two answers fit a bare corridor, and with a guess solves all but t
   expect(found.side).toMatchObject({ verdict: 'partial', unobservable: expect.arrayContaining(['x', 'time']) });
   for (const axis of ['z', 'roll', 'pitch', 'yaw']) expect(found.side.axes[axis].status).toBe('estimated');
 });
+
+it('gives the mount after a knock at a standstill', async () => {
+  const found = await calibrate('room', 'still', 4, [top(), side(knock(2.5, [3, 0, 2]))]);
+  expect(found.side).toMatchObject({ unobservable: ['time'], moved_before_end: expect.any(Number) });
+});
+
+it('fails a sensor whose fixed axis is wrong, rather than bend the others to it', async () => {
+  const wrong = guessOf('imu', placed([0.1, -0.2, -0.25], [170, 10, 60]), { time_offset: 0, fixed: ['time'] });
+  const found = await calibrate('room', 'handheld', 8, [top(), imu()], ...wrong);
+  expect(found).toMatchObject({
+    status: 1,
+    imu: { reasons: expect.arrayContaining([expect.stringMatching(/fixed value of time/)]) },
+  });
+});

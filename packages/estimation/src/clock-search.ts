@@ -10,6 +10,8 @@ const LEAST_VARIATION = 0.01;
 const MOST_MISMATCH = 0.5;
 /** A motion that repeats matches at several offsets; those within this factor of the best are as good as it. */
 const AS_GOOD = 2;
+/** Seconds between two spans of stamps that may still be on one clock. */
+const NEARLY = 10;
 
 export const angularSpeeds = (track: Track): number[] =>
   timesWithin(track, STEP, WINDOW / 2).map(
@@ -34,9 +36,12 @@ function mismatch(reference: readonly number[], sensor: readonly number[], lag: 
   return total / (1.5 * (squares - level ** 2 / (end - first)) + 1e-12);
 }
 
-/** Clocks whose spans overlap are taken at their word; otherwise both recordings are supposed to end together. */
+/** Clocks whose spans overlap, or nearly, are taken at their word; otherwise both recordings are supposed to end together. */
 export const presumedOffset = (reference: Track, sensor: Track, hinted: number): number =>
-  Math.abs(hinted) < Math.max(reference.to - reference.from, sensor.to - sensor.from, 1) / 2 ? hinted : 0;
+  Math.max(reference.from - sensor.to - hinted, sensor.from + hinted - reference.to) < NEARLY ? hinted : 0;
+
+/** Whether the rig turns now faster and now slower, by more than odometry's noise. */
+export const turnsUnevenly = (track: Track): boolean => variation(angularSpeeds(track)) > LEAST_VARIATION;
 
 /**
  * The offset at which two rigidly joined sensors turn equally fast, whatever their mounts and their clocks' epochs.

@@ -4,6 +4,8 @@ import { calibrationError, hinted, nudgeCalibration, type Calibration, type Hint
 
 export interface Estimate extends Judgement {
   readonly calibration: Calibration;
+  /** The calibration's time offset at the end of the recording, where the sensor's own data may not reach. */
+  readonly finalOffset: number;
   /** Whether the drift stands out of its noise. */
   readonly drifts: boolean;
   readonly evidence: Evidence | null;
@@ -13,12 +15,14 @@ export interface Estimate extends Judgement {
 }
 
 const DRIFT_STDS = 3;
+const TIME_VARIANCE = AXES.length ** 2 - 1;
 /** A hinted offset farther off than this is from another epoch, and says nothing about a direction that mixes in time. */
 const SAME_EPOCH = 1;
 
 export const noEstimate = (hint: Hint, reason: string): Estimate => ({
   ...withheld('inconclusive', [reason], hint.fixed),
   calibration: hinted(hint),
+  finalOffset: hint.timeOffset,
   drifts: false,
   evidence: null,
 });
@@ -49,13 +53,32 @@ export interface Finding extends Pick<Estimate, 'calibration' | 'biases' | 'move
   readonly evidence: Evidence;
 }
 
+/** Carrying the offset on past the sensor's last message adds the drift's uncertainty, at worst in full. */
+function extrapolated(evidence: Evidence, std: number): Evidence {
+  const variance = evidence.marginal_covariance[TIME_VARIANCE];
+  return {
+    ...evidence,
+    marginal_covariance: evidence.marginal_covariance.with(TIME_VARIANCE, (Math.sqrt(variance) + std) ** 2),
+  };
+}
+
 export function conclude({ driftStd, ...finding }: Finding, hint: Hint): Estimate {
-  const { calibration, evidence } = finding;
+  const { timeOffset, timeDrift } = finding.calibration;
+  const silence = Math.max(0, -timeOffset);
+  const evidence = extrapolated({ ...finding.evidence, drift: timeDrift }, driftStd * silence);
   const judgement = judge(evidence);
+  const calibration = keepHint(finding.calibration, hint, judgement.unobservable_directions, evidence);
+  const timeStd = judgement.axes.time.std;
+  // What widened the offset's std beyond the marginal one widens the drift's too.
+  const drifts =
+    timeStd !== null &&
+    Math.abs(timeDrift) > (DRIFT_STDS * driftStd * timeStd) / Math.sqrt(evidence.marginal_covariance[TIME_VARIANCE]);
   return {
     ...finding,
     ...judgement,
-    calibration: keepHint(calibration, hint, judgement.unobservable_directions, evidence),
-    drifts: judgement.axes.time.status === 'estimated' && Math.abs(calibration.timeDrift) > DRIFT_STDS * driftStd,
+    evidence,
+    calibration,
+    drifts,
+    finalOffset: calibration.timeOffset + (timeStd === null ? 0 : timeDrift * silence),
   };
 }

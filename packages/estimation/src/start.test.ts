@@ -19,6 +19,7 @@ import { alignMotions } from './align-motions';
 import { chooseSpan } from './choose-span';
 import { searchClock } from './clock-search';
 import { isStill } from './lidar-data';
+import { timesWithin } from './track';
 
 const wave = (t) => ({
   translation: [t, 0, 0],
@@ -78,8 +79,22 @@ it('tells a standstill from slow motion', () => {
   expect(isStill(trackOf((t) => ({ ...IDENTITY, translation: [0.02 * t, 0, 0] }), -10, 0))).toBe(false);
 });
 
+const lidarOf = (track, keeps = () => true) => ({
+  track,
+  fixes: timesWithin(track, 0.1)
+    .filter(keeps)
+    .map((time) => ({ time })),
+});
+
+it('calibrates on one side of a gap in the reference, the later unless it is much the shorter', () => {
+  const silent = (from, to) => chooseSpan(lidarOf(trackOf(wave, -30, 0), (time) => time < from || time > to));
+  expect(silent(-12.05, -11.05)).toEqual({ from: expect.closeTo(-11, 6), to: Infinity });
+  expect(silent(-4.05, -3.05)).toEqual({ from: -Infinity, to: expect.closeTo(-4.1, 6) });
+  expect(silent(-12.05, -11.85)).toEqual({ from: -Infinity, to: Infinity });
+});
+
 it('calibrates a long recording on its latest lively stretch, not on the parking after it', () => {
-  const { from, to } = chooseSpan(trackOf((t) => wave(Math.min(t, -400)), -1000, 0));
+  const { from, to } = chooseSpan(lidarOf(trackOf((t) => wave(Math.min(t, -400)), -1000, 0)));
   expect(to - from).toBe(120);
   expect(to).toBeGreaterThanOrEqual(-400);
   expect(to).toBeLessThanOrEqual(-330);

@@ -43,3 +43,5 @@ export function explainUnobservable(
 
 export const UNSEEN =
   'It sees too little of what the other LiDARs see. Turn the rig through a full circle while recording.';
+export const LOOSE =
+  'Its mount or its clock did not hold still to the end of the recording. Fasten it and record again.';

@@ -1,20 +1,21 @@
 import { leastBy, mean, range, solveVector, sum } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
+import { AXES } from './axes';
 import { joinBlocks, type Block } from './blocks';
 
-const MOUNT = range(6);
-/** A step in the mount counts when it stands this far out of the blocks' own scatter (an F statistic)... */
+const ALL = range(AXES.length);
+/** A step in the mount or the clock counts when it stands this far out of the blocks' own scatter (an F statistic)... */
 const LEAST_CONTRAST = 20;
-/** ...and is big enough to matter, in metres or radians. */
-const LEAST_MOVE = [0.005, 0.005, 0.005, 1e-3, 1e-3, 1e-3];
+/** ...and is big enough to matter, in metres, radians or seconds. */
+const LEAST_MOVE = [0.005, 0.005, 0.005, 1e-3, 1e-3, 1e-3, 5e-4];
 /** After a hard knock one side no longer fits at all, and has at most this share of the other's inliers. */
 const LOST_AGREEMENT = 0.7;
-/** Keeps a block that sees little from straying, at 10 cm and 0.1 rad. */
-const RIDGE = Matrix.eye(6).mul(100);
+/** Keeps a block that sees little from straying, at 10 cm, 0.1 rad and 0.1 s. */
+const RIDGE = Matrix.eye(AXES.length).mul(100);
 
 function mountFit(blocks: readonly Block[]): { step: number[]; gain: number } {
   const { information, gradient } = joinBlocks(blocks);
-  const step = solveVector(information.selection(MOUNT, MOUNT).add(RIDGE), gradient.slice(0, 6));
+  const step = solveVector(information.selection(ALL, ALL).add(RIDGE), gradient.slice(0, AXES.length));
   return { step, gain: sum(step.map((value, i) => value * gradient[i])) };
 }
 
@@ -28,27 +29,25 @@ function stepInMount(blocks: readonly Block[]): number | undefined {
     };
   });
   const { first, gain, move } = leastBy(splits, (split) => -split.gain);
-  const scatter = (sum(blocks.map((block) => mountFit([block]).gain)) - gain) / (6 * (blocks.length - 2));
-  const contrast = (gain - mountFit(blocks).gain) / 6 / Math.max(scatter, 1);
+  const scatter = (sum(blocks.map((block) => mountFit([block]).gain)) - gain) / (AXES.length * (blocks.length - 2));
+  const contrast = (gain - mountFit(blocks).gain) / AXES.length / Math.max(scatter, 1);
   return contrast > LEAST_CONTRAST && move.some((value, i) => Math.abs(value) > LEAST_MOVE[i]) ? first : undefined;
 }
 
+/** Where two or more values are best cut into a run at one level and a run at another: the index that starts the second. */
+export function levelChange(values: readonly number[]): number {
+  const scatter = (side: readonly number[]) => sum(side.map((value) => value ** 2)) - side.length * mean(side) ** 2;
+  return leastBy(range(values.length).slice(1), (at) => scatter(values.slice(0, at)) + scatter(values.slice(at)));
+}
+
 function stepInAgreement(shares: readonly number[]): number | undefined {
-  const splits = range(shares.length - 1).map((index) => {
-    const sides = [shares.slice(0, index + 1), shares.slice(index + 1)];
-    const means = sides.map(mean);
-    return {
-      first: index + 1,
-      means,
-      scatter: sum(sides.flatMap((side, s) => side.map((share) => (share - means[s]) ** 2))),
-    };
-  });
-  const { first, means } = leastBy(splits, ({ scatter }) => scatter);
+  const first = levelChange(shares);
+  const means = [shares.slice(0, first), shares.slice(first)].map(mean);
   return Math.min(...means) < LOST_AGREEMENT * Math.max(...means) ? first : undefined;
 }
 
 /**
- * Looks through consecutive blocks of time for a sensor that was knocked, given each block's share of inliers.
+ * Looks through consecutive blocks of time for a sensor that was knocked or whose clock was stepped, given each block's share of inliers.
  * Returns the first block that lies mostly after the knock.
  */
 export function findMove(blocks: readonly Block[], inlierShares: readonly number[]): number | undefined {

@@ -1,52 +1,20 @@
-import { clamp, invertDefinite, range, sum } from '@rigcal/geometry';
-import type { Matrix } from 'ml-matrix';
-import { AXES, perAxis, type Axis, type Scales } from './axes';
-import { jackknifeStd, joinBlocks, stepWithout, type Block } from './blocks';
-import type { Evidence, Grouping } from './schema';
-import { CONTROL_MARGIN, CONTROL_STEP, UNINFORMED } from './thresholds';
-import { controlMargin } from './uncertainty';
+import { invertDefinite, range, sum } from '@rigcal/geometry';
+import { Matrix } from 'ml-matrix';
+import { AXES, type Axis, type Scales } from './axes';
+import { jackknifeStd, joinBlocks } from './blocks';
+import { HELD_OUT_FOLD, runControls, withoutFold } from './controls';
+import type { Fit, Score } from './fit';
+import type { Evidence } from './schema';
 
-/** How well one block's residuals fit, in units of the noise. */
-export interface Score {
-  /** The robust cost, on the scale of a χ². */
-  readonly chi2: number;
-  readonly count: number;
-  readonly inliers: number;
-  /** Σ r² over the inliers. */
-  readonly squares: number;
-}
-
-/** What an estimator shows of its converged fit. */
-export interface Fit {
-  /** Of all the data and the priors. */
-  readonly information: Matrix;
-  /** Ways of dividing all the data. Blocks of the first are held out. */
-  readonly groupings: readonly { readonly over: Grouping; readonly blocks: readonly Block[] }[];
-  /** How far a step can move the χ² of each residual, on average and both ways alike, though it changes nothing real. */
-  readonly bias?: number;
-  /** For each step away from the estimate, the scores of those blocks of the first grouping. */
-  score(steps: readonly (readonly number[])[], blocks: readonly number[]): Promise<Score[][]>;
-}
-
-export type FitEvidence = Pick<Evidence, 'marginal_covariance' | 'jackknife' | 'holdout' | 'controls'>;
+export type FitEvidence = Pick<Evidence, 'marginal_covariance' | 'jackknife' | 'holdout' | 'controls' | 'cross_checks'>;
 
 const FEWEST_BLOCKS = 4;
-const FOLDS = 3;
-const HELD_OUT_FOLD = 1;
 
 function summarise(scores: readonly Score[]): Evidence['holdout']['training'] {
   const [count, inliers, squares] = (['count', 'inliers', 'squares'] as const).map((key) =>
     sum(scores.map((score) => score[key])),
   );
   return { count, inlier_share: inliers / Math.max(count, 1), rms: Math.sqrt(squares / Math.max(inliers, 1)) };
-}
-
-/** The other axes follow as the covariance says they would, so that none can make up for the push. */
-function push(covariance: Matrix, axis: number, steps: readonly number[]): number[] {
-  return covariance.getColumn(axis).map((value, other) => {
-    const most = steps[other] ?? Infinity;
-    return clamp((value / covariance.get(axis, axis)) * steps[axis], -most, most);
-  });
 }
 
 export function jackknives({ information, groupings }: Pick<Fit, 'information' | 'groupings'>): Evidence['jackknife'] {
@@ -56,52 +24,16 @@ export function jackknives({ information, groupings }: Pick<Fit, 'information' |
     .map(({ over, blocks }) => ({ over, blocks: blocks.length, std: jackknifeStd(information, blocks) }));
 }
 
-type Control = Evidence['controls'][number];
-
-/** The step to the estimate made without one fold of the blocks, and the blocks on each side. */
-function withoutFold({ information, groupings: [{ blocks }] }: Fit, fold: number) {
-  const [heldOut, training] = [true, false].map((held) =>
-    range(blocks.length).filter((block) => (block % FOLDS === fold) === held),
-  );
-  return { heldOut, training, trained: stepWithout(information, joinBlocks(heldOut.map((block) => blocks[block]))) };
-}
-
-/** Adds to each control how the fold's held-out blocks score its push. */
-async function scoreControls(
-  fit: Fit,
-  fold: number,
-  controls: readonly Control[],
-  pushOf: (axis: Axis) => number[],
-): Promise<Control[]> {
-  const { trained, heldOut } = withoutFold(fit, fold);
-  const pushed = controls.flatMap(({ axis }) =>
-    [1, -1].map((sign) => pushOf(axis).map((value, i) => trained[i] + sign * value)),
-  );
-  const [baseline, ...scores] = await fit.score([trained, ...pushed], heldOut);
-  const rises = scores.map((blocks) => blocks.map(({ chi2 }, block) => chi2 - baseline[block].chi2));
-  const bias = (fit.bias ?? 0) * sum(baseline.map(({ count }) => count));
-  return controls.map((control, index) => {
-    const [forward, backward] = rises.slice(2 * index);
-    // A true rise is the same both ways, so the difference between them shows the part that is chance.
-    const scatter = Math.hypot(control.scatter, bias, ...forward.map((rise, block) => (rise - backward[block]) / 2));
-    return { ...control, forward: control.forward + sum(forward), backward: control.backward + sum(backward), scatter };
-  });
-}
-
-/** All that tells about an axis may lie in a few blocks, so a control that is not plain on one fold is tried on all. */
-async function runControls(fit: Fit, covariance: Matrix, limits: Scales, fixed: readonly Axis[]): Promise<Control[]> {
-  const limit = perAxis(limits);
-  const steps = limit.map((value) => CONTROL_STEP * value);
-  const pushOf = (axis: Axis) => push(covariance, AXES.indexOf(axis), steps);
-  const blank = AXES.map((axis, index) => ({ axis, step: steps[index], forward: 0, backward: 0, scatter: 0 })).filter(
-    ({ axis }, index) => !fixed.includes(axis) && Math.sqrt(covariance.get(index, index)) <= UNINFORMED * limit[index],
-  );
-  const first = await scoreControls(fit, HELD_OUT_FOLD, blank, pushOf);
-  let doubtful = first.filter((control) => controlMargin(control) < 2 * CONTROL_MARGIN);
-  for (const fold of range(FOLDS)) {
-    if (fold !== HELD_OUT_FOLD && doubtful.length > 0) doubtful = await scoreControls(fit, fold, doubtful, pushOf);
-  }
-  return first.map((control) => doubtful.find(({ axis }) => axis === control.axis) ?? control);
+/** Where the data alone would take the estimate. A wrong fixed axis bends the others, which this shows. */
+function released({ groupings: [{ blocks }] }: Fit): NonNullable<Evidence['cross_checks']>[number] {
+  const { information, gradient } = joinBlocks(blocks);
+  const axes = range(AXES.length);
+  const covariance = invertDefinite(information.selection(axes, axes).add(Matrix.eye(AXES.length)));
+  const gap = covariance
+    .mmul(Matrix.columnVector(gradient.slice(0, AXES.length)))
+    .neg()
+    .getColumn(0);
+  return { by: 'release', gap, std: covariance.diag().map(Math.sqrt) };
 }
 
 /** Covariance, jackknives, a fit without the held-out blocks, its score there, and known-bad controls. */
@@ -113,6 +45,7 @@ export async function gatherEvidence(fit: Fit, limits: Scales, fixed: readonly A
     marginal_covariance: covariance.subMatrix(0, AXES.length - 1, 0, AXES.length - 1).to1DArray(),
     jackknife: jackknives(fit),
     holdout: { over: fit.groupings[0].over, training: summarise(seen), held_out: summarise(unseen) },
+    ...(fixed.length > 0 && { cross_checks: [released(fit)] }),
     controls: await runControls(fit, covariance, limits, fixed),
   };
 }

@@ -7,6 +7,6 @@ export * from './judge';
 export * from './rig-verdict';
 export * from './schema';
 export { CONTROL_MARGIN, NEGLIGIBLE_CHANGE } from './thresholds';
-export { controlMargin } from './uncertainty';
-export { reportedCovariance } from './uncertainty';
 export { fitsToo } from './rivals';
+export type * from './fit';
+export { controlMargin, reportedCovariance } from './uncertainty';

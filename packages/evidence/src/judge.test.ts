@@ -93,13 +93,19 @@ it.each([
     'a poor fit rests on a sliver',
     { misfit: { plane: 5 }, search: { best: candidate({ support: 0.02 }), rivals: [] } },
   ],
+  [
+    'fail',
+    'the data would move a fixed axis',
+    { cross_checks: [{ by: 'release', gap: NONE.with(2, 0.02), std: STDS }], fixed: ['z'] },
+  ],
+  ['inconclusive', 'the clock drifts as no quartz does', { drift: -6e-4 }],
   ['inconclusive', 'the last round still moved', { rounds: [{ change: NONE.with(1, 0.003), noise: {} }] }],
   ['inconclusive', 'two answers fit', { search: { best: candidate(), rivals: [candidate({ from_best: FLIPPED })] } }],
 ])('says %s, and claims no axis, when %s', (verdict, _, changes) => {
   const judgement = judged(changes);
   expect(judgement.verdict).toBe(verdict);
   expect(judgement.reasons).not.toEqual([]);
-  expect(unobservable(judgement)).toEqual(AXES);
+  expect(AXES.filter((axis) => judgement.axes[axis].status === 'estimated')).toEqual([]);
 });
 
 it('dismisses a rival that hangs in empty space, or only slides along an unobservable axis', () => {
@@ -127,3 +133,16 @@ it.each([
   [['inconclusive', 'inconclusive'], 'inconclusive'],
   [['pass', 'fail'], 'fail'],
 ])('joins the verdicts %j into %s', (sensors, verdict) => expect(rigVerdict(sensors)).toBe(verdict));
+
+it('does not claim the way toward the centre of a circle that the sensor could lie anywhere on', () => {
+  const tangent = Matrix.columnVector(NONE.with(1, 0.3).with(5, 1));
+  const marginal_covariance = covarianceOf(STDS).add(tangent.mmul(tangent.transpose()).mul(0.01)).to1DArray();
+  expect(unobservable(judged({ marginal_covariance, controls: [] }))).toEqual(['x', 'y', 'yaw']);
+});
+
+it('takes a match of one plane only from a guess', () => {
+  const marginal_covariance = covarianceOf([1, 1, 1e-3, 1e-4, 1e-4, 1, 1]).to1DArray();
+  const onePlane = (best) =>
+    judged({ marginal_covariance, controls: [], search: { turned: false, best: candidate(best), rivals: [] } }).verdict;
+  expect([onePlane({}), onePlane({ from_guess: [0, 0, 0.05, 0.02, 0, 0] })]).toEqual(['inconclusive', 'partial']);
+});

@@ -44,7 +44,7 @@ export function judge(evidence: Evidence): Judgement {
   const unseen = uninformedDirections(evidence, unobservable);
   const reasons = missed.map((index) => explainUnobservable(index, stds[index], unseen, evidence));
 
-  const against = contradictions(evidence);
+  const against = contradictions(evidence, estimated);
   // A poor fit to a sliver of shared view shows only that there was nothing to fit.
   if (against.length > 0 && (evidence.search?.best.support ?? 1) < SLIVER)
     return withheld('inconclusive', [UNSEEN], fixed);

@@ -20,6 +20,15 @@ const sizeOn = (
       .map((axis) => Math.abs(gap[axis]) / (axis < 3 ? unit.translation : unit.rotation)),
   );
 
+const offGuess = ({ from_guess }: CandidateScore, axes: readonly number[]): number =>
+  from_guess ? sizeOn(from_guess, axes, rules.NEAR_GUESS) : NaN;
+
+/** One plane gives at most three axes, and any wall fits any floor. Only a guess can vouch for such a match. */
+export function restsOnOnePlane({ best }: NonNullable<Evidence['search']>, estimated: readonly number[]): boolean {
+  const count = estimated.filter((axis) => axis < 6).length;
+  return count > 0 && count <= 3 && !(offGuess(best, estimated) <= 1);
+}
+
 /**
  * Whether another alignment fits as well as the chosen one. One that differs only on axes that are not claimed, such
  * as a slide along a corridor, is no rival. A guess settles the matter only if it is near the one and far from all others.
@@ -33,9 +42,8 @@ export function rivalry(
     (rival) => fitsToo(rival, search.best) && sizeOn(rival.from_best, estimated, rules.DISTINCT) > 1,
   );
   if (rivals.length === 0) return 'none';
-  const offGuess = ({ from_guess }: CandidateScore) =>
-    from_guess ? sizeOn(from_guess, estimated, rules.NEAR_GUESS) : NaN;
-  return offGuess(search.best) <= 1 && rivals.every((rival) => offGuess(rival) >= rules.FAR_FROM_GUESS)
+  return offGuess(search.best, estimated) <= 1 &&
+    rivals.every((rival) => offGuess(rival, estimated) >= rules.FAR_FROM_GUESS)
     ? 'settled by the guess'
     : 'open';
 }

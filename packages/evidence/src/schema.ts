@@ -38,12 +38,14 @@ export const evidenceSchema = z.object({
     .describe('The largest std of an estimated axis, in m, rad and s'),
   fixed: z.array(z.enum(AXES)),
   marginal_covariance: axisMatrix.describe('From the residuals, with every other unknown marginalised'),
-  inherited_covariance: axisMatrix.optional().describe('The uncertainty of the map that the sensor was placed in'),
+  inherited_covariance: axisMatrix
+    .optional()
+    .describe('Uncertainty from outside the fit: the map it was placed in, or a clock that no turning matched'),
   chained_through: z.string().optional().describe("The LiDAR whose map it was placed in, if not the reference's"),
   cross_checks: z
     .array(
       z.object({
-        by: z.enum(['map', 'planes', 'loop']),
+        by: z.enum(['map', 'planes', 'loop', 'release']),
         through: z.string().optional(),
         gap: axisVector,
         std: axisVector,
@@ -51,7 +53,7 @@ export const evidenceSchema = z.object({
     )
     .optional()
     .describe(
-      "How far another method's answer, or one by way of another LiDAR, lies from this; and the std expected of that gap",
+      'How far the answer by another method, through another LiDAR, or with the fixed axes released lies from this; and the std expected of that gap',
     ),
   jackknife: z.array(z.object({ over: grouping, blocks: z.number(), std: axisVector })),
   holdout: z
@@ -74,6 +76,7 @@ export const evidenceSchema = z.object({
       noise: z.record(z.string(), z.number()).describe('Each kind of residual, in SI units'),
     }),
   ),
+  drift: z.number().optional().describe('The fitted time drift, however slight'),
   misfit: z.record(z.string(), z.number()).describe("Each kind of residual, over what the sensor's own noise allows"),
   search: z
     .object({

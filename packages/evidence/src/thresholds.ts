@@ -29,3 +29,7 @@ export const NEAR_GUESS = { translation: 0.4, rotation: 0.35 };
 export const FAR_FROM_GUESS = 2.5;
 /** Two routes to one answer may differ by this many stds. The rest of their gap is added to the std. */
 export const CROSS_CHECK_STDS = 3;
+/** In radians. Noise alone can seem to give an angle this well, so beyond it the angle may be anything. */
+export const FREE_ANGLE = 0.03;
+/** In s/s. No quartz drifts so fast: such a clock was being stepped or slewed, and a line does not describe it. */
+export const MOST_DRIFT = 2.5e-4;

@@ -1,8 +1,8 @@
-import { principalAxes, range } from '@rigcal/geometry';
+import { cross, principalAxes, range, vec3At } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
 import { AXES, perAxis } from './axes';
 import type { Evidence } from './schema';
-import { CONTROL_MARGIN, CROSS_CHECK_STDS, UNCHECKED_STEPS, UNINFORMED } from './thresholds';
+import { CONTROL_MARGIN, CROSS_CHECK_STDS, FREE_ANGLE, UNCHECKED_STEPS, UNINFORMED } from './thresholds';
 
 const square = (values: readonly number[]): Matrix => Matrix.from1DArray(AXES.length, AXES.length, values);
 
@@ -27,6 +27,28 @@ const unexplainedGaps = ({ cross_checks = [] }: Evidence): number[] =>
   );
 
 /**
+ * An angle that nothing pins down may swing the sensor round a distant axis, as when a rig only turns on the spot. A
+ * covariance holds just the tangent of that circle, and would leave the way toward its centre looking measured.
+ */
+function withArcs(covariance: Matrix): Matrix {
+  const [shifts, turns] = [
+    [0, 1, 2],
+    [3, 4, 5],
+  ];
+  const free = principalAxes(covariance.selection(turns, turns)).filter(({ value }) => value > FREE_ANGLE ** 2);
+  const arcs = free.flatMap(({ value, direction }) => {
+    const tangent = vec3At(
+      covariance.selection(shifts, turns).mmul(Matrix.columnVector(direction)).div(value).getColumn(0),
+    );
+    return [
+      [...tangent, ...direction, 0],
+      [...cross(vec3At(direction), tangent), 0, 0, 0, 0],
+    ];
+  });
+  return arcs.reduce((total, arc) => total.add(Matrix.columnVector(arc).mmul(Matrix.rowVector(arc))), covariance);
+}
+
+/**
  * Noise in a map or a trajectory looks like information to the normal equations but cannot make a control score
  * worse. So where a control falls short of `margin`, the estimate may lie anywhere along its direction.
  */
@@ -39,7 +61,7 @@ function covarianceTrusting(evidence: Evidence, margin: number): Matrix {
     const direction = covariance.getColumnVector(index).div(variance);
     if (missing > 0) covariance.add(direction.mmul(direction.transpose()).mul(missing));
   }
-  return covariance.add(Matrix.diag(unexplainedGaps(evidence).map((gap) => gap ** 2)));
+  return withArcs(covariance).add(Matrix.diag(unexplainedGaps(evidence).map((gap) => gap ** 2)));
 }
 
 export const reportedCovariance = (evidence: Evidence): Matrix => covarianceTrusting(evidence, CONTROL_MARGIN);

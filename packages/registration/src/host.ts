@@ -1,6 +1,7 @@
 import type { Compute } from '@rigcal/compute';
 import {
-  referenceTime,
+  inReferenceFrame,
+  SAME_AS_REFERENCE,
   thinReturns,
   type Calibration,
   type Estimate,
@@ -8,20 +9,7 @@ import {
   type Track,
 } from '@rigcal/estimation';
 import { AXES, jackknives } from '@rigcal/evidence';
-import {
-  add,
-  compose,
-  IDENTITY,
-  invertDefinite,
-  NO_ROTATION,
-  range,
-  rotate,
-  scale,
-  skew,
-  vec3At,
-  ZERO,
-  type Vec3,
-} from '@rigcal/geometry';
+import { add, compose, invertDefinite, NO_ROTATION, range, scale, skew, ZERO, type Vec3 } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
 import { MapFit } from './map-fit';
 import { buildReferenceMap, type ReferenceMap } from './reference-map';
@@ -45,7 +33,7 @@ export interface Host extends Disposable {
  * the host in its own map without each group of its lasers does.
  */
 async function beamCovariance(compute: Compute, map: ReferenceMap): Promise<Matrix> {
-  const anchor = { start: { mount: IDENTITY, timeOffset: 0, timeDrift: 0 }, hint: { timeOffset: 0, fixed: [] } };
+  const anchor = { start: SAME_AS_REFERENCE, hint: { timeOffset: 0, fixed: [] } };
   using fit = new MapFit(compute, map, thinReturns(map.returns, SELF_FIT_RETURNS), map.track, anchor);
   const { information, groupings } = await fit.examine();
   const [beams] = jackknives({ information, groupings: groupings.filter(({ over }) => over === 'beam') });
@@ -67,17 +55,13 @@ export async function referenceHost(compute: Compute, returns: Returns, track: T
 export async function placedHost(
   compute: Compute,
   { track }: ReferenceMap,
-  { points, beams }: Returns,
+  returns: Returns,
   { calibration, covariance }: Estimate,
 ): Promise<Host> {
   const { rotation, translation: origin } = calibration.mount;
-  const turned = new Float32Array(points.length);
-  for (let at = 0; at < points.length; at += 4) {
-    turned.set(rotate(rotation, vec3At(points, at)), at);
-    turned[at + 3] = referenceTime(calibration, points[at + 3]);
-  }
+  const turned = inReferenceFrame(returns, { ...calibration, mount: { rotation, translation: ZERO } });
   const poseAt = (time: number) => compose(track.poseAt(time), { rotation: NO_ROTATION, translation: origin });
-  const host = await referenceHost(compute, { points: turned, beams }, { ...track, poseAt });
+  const host = await referenceHost(compute, turned, { ...track, poseAt });
   return { ...host, origin, covariance: Matrix.from1DArray(AXES.length, AXES.length, covariance).add(host.covariance) };
 }
 

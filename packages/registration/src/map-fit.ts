@@ -8,21 +8,11 @@ import {
   type Compute,
   type MatchSums,
 } from '@rigcal/compute';
-import {
-  anchored,
-  beamBlock,
-  BLOCKS,
-  calibrationError,
-  groupByKey,
-  nudgeCalibration,
-  pickReturns,
-  referenceTime,
-  spaceBlock,
-  timeBlock,
-} from '@rigcal/estimation';
+import { anchored, BLOCKS, calibrationError, nudgeCalibration } from '@rigcal/estimation';
 import type { Anchor, Calibration, Returns, Span } from '@rigcal/estimation';
-import { AXES, type Evidence, type Fit, type Grouping, type Score } from '@rigcal/evidence';
-import { clamp, compose, invertDefinite, range, solveVector, transform, vec3At, type Pose } from '@rigcal/geometry';
+import { AXES, type Block, type Evidence, type Fit, type Grouping, type Score } from '@rigcal/evidence';
+import { clamp, invertDefinite, range, solveVector } from '@rigcal/geometry';
+import { sortIntoCells, type Cell } from './cells';
 import { blockOf, gateFor, unitVariance } from './descend';
 import type { ReferenceMap } from './reference-map';
 
@@ -33,49 +23,6 @@ const SETTLED = 0.3;
 const CUTOFF = { least: 0.01, most: 0.15 };
 /** Scan lines that slide over each other on a bare wall can cost this share of the returns their plane. */
 const PATTERN_SHARE = 0.002;
-/** Returns are sorted into places by poses this many seconds apart, which is exact enough for that. */
-const POSE_STEP = 0.02;
-
-/** A run of returns that share their block in each grouping. */
-interface Cell {
-  readonly first: number;
-  readonly count: number;
-  readonly blocks: Readonly<Record<Grouping, number>>;
-}
-
-function sortIntoCells(
-  reference: ReferenceMap,
-  returns: Returns,
-  span: Span,
-  start: Calibration,
-): { sorted: Returns; cells: Cell[] } {
-  const poses = new Map<number, Pose>();
-  const poseNear = (time: number) => {
-    const tick = Math.round(time / POSE_STEP);
-    if (!poses.has(tick))
-      poses.set(tick, compose(reference.track.poseAt(referenceTime(start, tick * POSE_STEP)), start.mount));
-    return poses.get(tick) as Pose;
-  };
-  const keys = new Int32Array(returns.beams.length).map((_, index) => {
-    const time = returns.points[4 * index + 3];
-    const place = spaceBlock(...transform(poseNear(time), vec3At(returns.points, 4 * index)));
-    return (
-      ((reference.still ? 0 : timeBlock(time, span)) * BLOCKS.space + place) * BLOCKS.beam +
-      beamBlock(returns.beams[index])
-    );
-  });
-  const { order, starts } = groupByKey(keys, BLOCKS.time * BLOCKS.space * BLOCKS.beam);
-  const cells = range(starts.length - 1).map((key) => ({
-    first: starts[key],
-    count: starts[key + 1] - starts[key],
-    blocks: {
-      time: Math.floor(key / BLOCKS.beam / BLOCKS.space),
-      space: Math.floor(key / BLOCKS.beam) % BLOCKS.space,
-      beam: key % BLOCKS.beam,
-    },
-  }));
-  return { sorted: pickReturns(returns, order), cells: cells.filter(({ count }) => count > 0) };
-}
 
 /** One LiDAR's returns against the fine map. Every evaluation shares that map, and so its cached planes. */
 export class MapFit implements Disposable {
@@ -84,8 +31,8 @@ export class MapFit implements Disposable {
   private cutoff: number;
   private readonly cloud: Cloud;
   private readonly cells: Cell[];
-  /** The grouping that is held out. Nothing changes with time at a standstill. */
-  private readonly primary: Grouping;
+  /** The grouping that is held out. At a standstill every stretch of time shows the same surfaces. */
+  private readonly primary: 'time' | 'space';
 
   constructor(
     private readonly compute: Compute,
@@ -94,12 +41,12 @@ export class MapFit implements Disposable {
     span: Span,
     private readonly anchor: Anchor,
   ) {
-    const { sorted, cells } = sortIntoCells(reference, returns, span, anchor.start);
+    this.primary = reference.still ? 'space' : 'time';
+    const { sorted, cells } = sortIntoCells(reference, returns, span, anchor.start, this.primary);
     this.cloud = compute.upload(sorted.points);
     this.cells = cells;
     this.calibration = anchor.start;
     this.cutoff = CUTOFF.most;
-    this.primary = reference.still ? 'space' : 'time';
   }
 
   private match(
@@ -142,7 +89,7 @@ export class MapFit implements Disposable {
     }
   }
 
-  async examine(): Promise<Fit & { total: MatchSums; inlierShares: number[] }> {
+  async examine(): Promise<Fit & { total: MatchSums; overTime: Block[]; inlierShares: number[] }> {
     const byCell = await this.match(this.cells, [this.calibration]);
     const total = byCell.reduce(addSums);
     const variance = unitVariance(total);
@@ -151,6 +98,7 @@ export class MapFit implements Disposable {
       range(BLOCKS[over]).map((block) =>
         byCell.filter((_, cell) => this.cells[cell].blocks[over] === block).reduce(addSums, nothing),
       );
+    const byTime = sumsOver('time');
     const groupings = (this.reference.still ? (['space', 'beam'] as const) : (['time', 'space', 'beam'] as const)).map(
       (over) => ({ over, blocks: sumsOver(over).map((sums) => blockOf(sums, variance)) }),
     );
@@ -175,7 +123,8 @@ export class MapFit implements Disposable {
       score,
       bias: PATTERN_SHARE * OUTLIER_COST,
       total,
-      inlierShares: sumsOver(this.primary).map(({ inliers, matched }) => inliers / Math.max(matched, 1)),
+      overTime: byTime.map((sums) => blockOf(sums, variance)),
+      inlierShares: byTime.map(({ inliers, matched }) => inliers / Math.max(matched, 1)),
     };
   }
 

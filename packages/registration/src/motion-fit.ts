@@ -10,7 +10,16 @@ import {
   timesWithin,
 } from '@rigcal/estimation';
 import type { Calibration, Finding, Track } from '@rigcal/estimation';
-import { AXES, gatherEvidence, joinBlocks, type Block, type Evidence, type Fit, type Score } from '@rigcal/evidence';
+import {
+  AXES,
+  findMove,
+  gatherEvidence,
+  joinBlocks,
+  type Block,
+  type Evidence,
+  type Fit,
+  type Score,
+} from '@rigcal/evidence';
 import { compose, DEGREE, poseError, range, robustStd, solveVector, sum } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
 import { handEyeMounts } from './hand-eye';
@@ -89,6 +98,13 @@ export async function fitMotion(
   }
 
   const blocks = range(BLOCKS.time).map(linearize);
+  if (
+    findMove(
+      blocks,
+      blocks.map(() => 1),
+    ) !== undefined
+  )
+    return 'loose';
   const scoreOf = (errors: number[]): Score => {
     const inliers = errors.filter((error) => Math.abs(error) < KNEE);
     const chi2 = -share * KNEE ** 2 * sum(errors.map((error) => Math.log(weightOf(error))));

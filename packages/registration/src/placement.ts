@@ -1,13 +1,14 @@
 import { calibrationError, conclude, lidarWithin, noEstimate, presumedOffset, searchClock } from '@rigcal/estimation';
 import type { Estimate, Finding, LidarData } from '@rigcal/estimation';
-import { AXES, reportedCovariance, UNSEEN, type Evidence } from '@rigcal/evidence';
+import { AXES, LOOSE, reportedCovariance, UNSEEN, type Evidence } from '@rigcal/evidence';
 import type { Refinement } from '@rigcal/spline';
 import type { ReferenceMap } from './reference-map';
 import type { Obstacle, Registration } from './register-lidar';
 
 const OBSTACLES: Record<Obstacle, string> = {
   unseen: UNSEEN,
-  loose: 'Its mount did not hold still to the end of the recording. Fasten it and record again.',
+  brief: 'It recorded for too short a time together with the reference.',
+  loose: LOOSE,
 };
 
 type Route = Pick<NonNullable<Evidence['cross_checks']>[number], 'by' | 'through'>;
@@ -35,10 +36,10 @@ export class Placement {
     private readonly map: ReferenceMap,
     settings: Omit<Registration, 'timeOffset'>,
   ) {
-    const { track, still } = map;
+    const { track } = map;
     const hinted = settings.hint.timeOffset;
     const timeOffset = searchClock(track, whole.track, hinted) ?? presumedOffset(track, whole.track, hinted);
-    this.data = still ? whole : lidarWithin(whole, { from: track.from - timeOffset, to: track.to - timeOffset });
+    this.data = lidarWithin(whole, { from: track.from - timeOffset, to: track.to - timeOffset });
     this.registration = { ...settings, timeOffset };
   }
 
@@ -51,8 +52,9 @@ export class Placement {
     return this.judged(this.outcome);
   }
 
-  get loose(): boolean {
-    return this.outcome === 'loose';
+  /** Whether no map could place it, and none spoke against it. */
+  get undecided(): boolean {
+    return this.outcome !== 'loose' && this.estimate.verdict === 'inconclusive';
   }
 
   get sound(): boolean {
@@ -61,7 +63,8 @@ export class Placement {
 
   /** Whether its whole mount is known. */
   get placed(): boolean {
-    return hasMount(this.estimate);
+    const { estimate } = this;
+    return hasMount(estimate) && estimate.verdict !== 'fail' && estimate.evidence !== null;
   }
 
   /** The data that its estimate holds for. */

@@ -8,8 +8,10 @@ import { MapFit } from './map-fit';
 
 const FIT_RETURNS = 50_000;
 const LEAST_INLIERS = 200;
-/** A knock must leave this many seconds to calibrate from. */
-const LEAST_SPAN = 2;
+/** Seconds of data that a fit needs. */
+const LEAST_SPAN = { still: 0.45, moving: 2 };
+/** Blocks of time must hold whole sweeps before they can be compared. */
+const LEAST_WATCHED = 1.8;
 /** What good LiDARs show on real surfaces: their noise in metres, and the share of matches that miss their plane. */
 const ORDINARY = { noise: 0.018, misses: 0.1 };
 
@@ -24,7 +26,7 @@ export interface Registration {
 }
 
 /** Why a LiDAR could not be fitted at all. */
-export type Obstacle = 'unseen' | 'loose';
+export type Obstacle = 'unseen' | 'brief' | 'loose';
 
 const misfitOf = (total: MatchSums): Evidence['misfit'] => ({
   plane: noiseOf(total) / ORDINARY.noise,
@@ -41,6 +43,8 @@ export async function registerLidar(
   const { limits, method, timeOffset } = registration;
   const guess = reorigin(host, hinted(registration.hint), -1).mount;
   const hint = { ...registration.hint, mount: guess };
+  const span = lidar.track.to - lidar.track.from;
+  if (method === 'map' && span < LEAST_SPAN[host.map.still ? 'still' : 'moving']) return 'brief';
   if (lidar.returns.beams.length < LEAST_INLIERS) return 'unseen';
   const start = registration.start
     ? { calibration: reorigin(host, registration.start, -1), search: undefined }
@@ -54,10 +58,9 @@ export async function registerLidar(
   const examined = await fit.examine();
   if (examined.total.inliers < LEAST_INLIERS) return 'unseen';
 
-  const knock = host.map.still ? undefined : findMove(examined.groupings[0].blocks, examined.inlierShares);
+  const knock = span < LEAST_WATCHED ? undefined : findMove(examined.overTime, examined.inlierShares);
   if (knock !== undefined) {
     const after = { from: afterBlock(knock, lidar.track), to: lidar.track.to };
-    if (after.to - after.from < LEAST_SPAN) return 'loose';
     const since = await registerLidar(compute, host, lidarWithin(lidar, after), registration);
     return typeof since === 'string' ? 'loose' : { movedAt: after.from, ...since };
   }

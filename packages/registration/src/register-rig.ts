@@ -59,7 +59,7 @@ export async function registerRig(compute: Compute, rig: LidarRig): Promise<Esti
     });
     refinements.forEach((refinement, index) => sound[index].refine(refinement));
   }
-  for (const lidar of placements.filter((each) => !each.sound && !each.loose && !host.map.still)) {
+  for (const lidar of placements.filter((each) => each.undecided && !host.map.still)) {
     lidar.offer(await fitMotion(reference.track, lidar.data.track, lidar.registration));
   }
   return placements.map(({ estimate }) => estimate);

@@ -1,12 +1,12 @@
 import type { Compute } from '@rigcal/compute';
-import { afterBlock, conclude, isStill, noEstimate, thinReturns, withoutBody } from '@rigcal/estimation';
+import { afterBlock, conclude, isStill, noEstimate, thinReturns, turnsUnevenly, withoutBody } from '@rigcal/estimation';
 import type { Estimate, Hint, ImuSample, LidarData, Track } from '@rigcal/estimation';
-import { findMove, gatherEvidence, type Evidence, type Scales } from '@rigcal/evidence';
+import { findMove, gatherEvidence, LOOSE, perAxis, type Evidence, type Scales } from '@rigcal/evidence';
 import { clamp, mean, vec3At } from '@rigcal/geometry';
+import { Matrix } from 'ml-matrix';
 import { examineImu, type ImuFit } from './examine-imu';
 import { imuMisfit, imuTerms, prepareImu, type Imu } from './imu-terms';
 import type { Problem } from './linearize';
-import { spanOf } from './marginal';
 import { minimise } from './minimise';
 import type { Model } from './model';
 import { converge, type Converged } from './rounds';
@@ -19,13 +19,15 @@ const HALF_SWEEP = 0.05;
 const ODOMETRY_ERROR = [0.01, 0.01, 0.01, 0.003, 0.003, 0.003];
 /** While the start is rough, the IMUs are trusted this many times less than their own noise allows. */
 const FIRST_DISTRUST = 5;
+/** In seconds. Under a steady motion the spline follows the IMU's own noise, and that would seem to pin its clock. */
+const UNMATCHED_CLOCK = 0.3;
 const MOST_KNOCKS = 3;
 
 const REASONS = {
   still: 'The rig did not move while it recorded. Turn it about two axes, back and forth.',
+  steady: 'The motion was too steady to place it. Turn the rig about two axes, back and forth.',
   sparse: 'Too few of its samples fall within the time the reference LiDAR recorded.',
   singular: 'The reference LiDAR saw too few flat surfaces to follow the motion.',
-  loose: 'Its mount did not hold still to the end of the recording. Fasten it and record again.',
 };
 
 export interface InertialRig {
@@ -73,6 +75,11 @@ async function judgeImu(
     limits,
     fixed: [...imu.hint.fixed],
     ...(await gatherEvidence(fit, limits, imu.hint.fixed)),
+    ...(!imu.clockMatched && {
+      inherited_covariance: Matrix.diag(
+        perAxis({ translation: 0, rotation: 0, time: UNMATCHED_CLOCK ** 2 }),
+      ).to1DArray(),
+    }),
     rounds: rounds.map(({ changes, planeNoise, problem: { imus } }) => ({
       change: changes[index],
       noise: {
@@ -91,11 +98,16 @@ async function judgeImu(
   );
 }
 
-/** One fit of all the IMUs. Each gets an estimate or, if it was knocked, the time from which its data is sound. */
+/** The time, on the IMU's clock, from which its data is of one mount. */
+interface Knock {
+  readonly soundFrom: number;
+}
+
+/** One fit of all the IMUs. */
 async function fitOnce(
   compute: Compute,
   { reference, imus: given, limits }: InertialRig,
-): Promise<{ trajectory: Track; outcomes: (Estimate | number)[] }> {
+): Promise<{ trajectory: Track; outcomes: (Estimate | Knock)[] }> {
   const { track } = reference;
   const prepared = given.map(({ samples, hint }) => prepareImu(track, samples, hint));
   const imus = prepared.filter((imu) => imu !== undefined);
@@ -114,8 +126,13 @@ async function fitOnce(
     const fit = imu && (await examineImu(converged, index));
     const knock = fit && findMove(fit.groupings[0].blocks, fit.inlierShares);
     if (!fit) outcomes.push(noEstimate(given[position].hint, imu ? REASONS.singular : REASONS.sparse));
-    else if (knock === undefined) outcomes.push(await judgeImu(converged, fit, imu, index, limits));
-    else outcomes.push(afterBlock(knock, spanOf(model)) - model.imus[index].calibration.timeOffset);
+    else if (knock === undefined) {
+      const estimate = await judgeImu(converged, fit, imu, index, limits);
+      // So steady a motion gives no start, and a poor fit from none says nothing against the IMU.
+      outcomes.push(
+        estimate.verdict === 'fail' && !turnsUnevenly(track) ? noEstimate(imu.hint, REASONS.steady) : estimate,
+      );
+    } else outcomes.push({ soundFrom: afterBlock(knock, fit.span) - model.imus[index].calibration.timeOffset });
   }
   return { trajectory: trackOf(model.spline), outcomes };
 }
@@ -135,16 +152,14 @@ export async function calibrateImus(compute: Compute, rig: InertialRig): Promise
       samples: samples.filter(({ time }) => time >= (movedAt[index] ?? -Infinity)),
     }));
     const { trajectory, outcomes } = await fitOnce(compute, { ...rig, reference, imus });
-    if (knocks === MOST_KNOCKS || outcomes.every((outcome) => typeof outcome !== 'number')) {
+    if (knocks === MOST_KNOCKS || outcomes.every((outcome) => !('soundFrom' in outcome))) {
       return {
         trajectory,
         estimates: outcomes.map((outcome, index) =>
-          typeof outcome === 'number'
-            ? noEstimate(imus[index].hint, REASONS.loose)
-            : { ...outcome, movedAt: movedAt[index] },
+          'soundFrom' in outcome ? noEstimate(imus[index].hint, LOOSE) : { ...outcome, movedAt: movedAt[index] },
         ),
       };
     }
-    outcomes.forEach((outcome, index) => typeof outcome === 'number' && (movedAt[index] = outcome));
+    for (const [index, outcome] of outcomes.entries()) if ('soundFrom' in outcome) movedAt[index] = outcome.soundFrom;
   }
 }

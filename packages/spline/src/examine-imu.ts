@@ -1,8 +1,8 @@
-import { BLOCKS, referenceTime, timeBlock } from '@rigcal/estimation';
+import { BLOCKS, referenceTime, timeBlock, type Span } from '@rigcal/estimation';
 import { AXES, type Block, type Fit, type Score } from '@rigcal/evidence';
 import { range, sum } from '@rigcal/geometry';
 import { IMU_KNEE, imuErrors } from './imu-residuals';
-import { blendSteps, marginalise, overlay, spanOf, sumBlocks } from './marginal';
+import { blendSteps, marginalise, overlay, sumBlocks } from './marginal';
 import { nudgeModel } from './model';
 import type { Converged } from './rounds';
 import { robustCost } from './rows';
@@ -13,20 +13,24 @@ const rise = ({ information, gradient }: Block, step: readonly number[]): number
 
 export interface ImuFit extends Fit {
   readonly driftStd: number;
+  /** What the blocks of time divide, on the reference's clock. */
+  readonly span: Span;
   /** The share of the IMU's residuals that are inliers, in each block of time. */
   readonly inlierShares: number[];
 }
 
 /** What the converged fit says about one IMU. */
 export async function examineImu(converged: Converged, imu: number): Promise<ImuFit | undefined> {
-  const marginal = await marginalise(converged, imu);
-  if (!marginal) return undefined;
   const { model, system, problem } = converged;
+  const times = problem.imus[imu].samples.map(({ time }) => referenceTime(model.imus[imu].calibration, time));
+  const span = { from: times[0], to: times[times.length - 1] };
+  const marginal = times.length > 1 ? await marginalise(converged, imu, span) : undefined;
+  if (!marginal) return undefined;
   const { information, paths, driftStd } = marginal;
   const [{ blocks: returnsByTime }, ...others] = marginal.groupings;
 
   const sampleBlocks = problem.imus.map(({ samples }, index) =>
-    samples.map(({ time }) => timeBlock(referenceTime(model.imus[index].calibration, time), spanOf(model))),
+    samples.map(({ time }) => timeBlock(referenceTime(model.imus[index].calibration, time), span)),
   );
   const inRowOrder = sampleBlocks.flat();
   const samplesByTime = sumBlocks(
@@ -69,6 +73,7 @@ export async function examineImu(converged: Converged, imu: number): Promise<Imu
     groupings: [{ over: 'time', blocks: overlay([returnsByTime, samplesByTime]) }, ...others],
     score,
     driftStd,
+    span,
     inlierShares: atEstimate.map(({ inliers, count }) => (count > 0 ? inliers / count : 1)),
   };
 }

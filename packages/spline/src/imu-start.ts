@@ -70,7 +70,11 @@ function accelerationPair(
 }
 
 /** A start from nothing: the clock from how fast both turn, then the mount and gravity from what both felt. */
-export function startImu(reference: Track, samples: readonly ImuSample[], hint: Hint): ImuState | undefined {
+export function startImu(
+  reference: Track,
+  samples: readonly ImuSample[],
+  hint: Hint,
+): { start: ImuState; clockMatched: boolean } | undefined {
   const gyro = gyroTrack(samples);
   const matched = searchClock(reference, gyro, hint.timeOffset);
   const timeOffset = matched ?? presumedOffset(reference, gyro, hint.timeOffset);
@@ -103,7 +107,7 @@ export function startImu(reference: Track, samples: readonly ImuSample[], hint: 
 
   const gyroBias = meanVector(turns.map((pair) => subtract(pair.sensor, rotate(conjugate(rotation), pair.reference))));
   const bias = [...gyroBias, ...rotate(conjugate(rotation), vec3At(unknowns, 6))];
-  return {
+  const start = {
     calibration: { mount: { rotation, translation: vec3At(unknowns) }, timeOffset, timeDrift: 0 },
     gravity: scale(normalize(vec3At(unknowns, 3)), GRAVITY.strength),
     scales: range(6).map(() => 0),
@@ -112,4 +116,5 @@ export function startImu(reference: Track, samples: readonly ImuSample[], hint: 
     ),
     biasSpan: shared,
   };
+  return { start, clockMatched: matched !== undefined };
 }

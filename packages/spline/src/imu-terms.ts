@@ -22,14 +22,16 @@ export interface Imu {
   readonly samples: readonly ImuSample[];
   readonly ownNoise: ImuNoise;
   readonly start: ImuState;
+  /** Whether the rig's turning singled out a clock offset. */
+  readonly clockMatched: boolean;
 }
 
 /** Undefined if too few of its samples fall within the track. */
 export function prepareImu(track: Track, raw: readonly ImuSample[], hint: Hint): Imu | undefined {
   if (raw.length < LEAST_SAMPLES) return undefined;
   const { samples, noise } = filterImu(raw);
-  const start = samples.length >= LEAST_SAMPLES ? startImu(track, samples, hint) : undefined;
-  return start && { hint, samples, ownNoise: noise, start };
+  const started = samples.length >= LEAST_SAMPLES ? startImu(track, samples, hint) : undefined;
+  return started && { hint, samples, ownNoise: noise, ...started };
 }
 
 /** The std that independent samples would need to vary this much over the window. */

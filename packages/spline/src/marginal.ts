@@ -1,15 +1,13 @@
 import { beamBlock, BLOCKS, spaceBlock, timeBlock, type Span } from '@rigcal/estimation';
 import { AXES, joinBlocks, type Block, type Fit } from '@rigcal/evidence';
-import { invertDefinite, range, splineEnd } from '@rigcal/geometry';
+import { invertDefinite, range } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
-import { sensorColumn, type Model, type Step } from './model';
+import { sensorColumn, type Step } from './model';
 import type { Converged } from './rounds';
 import { blend } from './vectors';
 
 const UNKNOWNS = AXES.length;
 const COVARIANCE_TOLERANCE = 1e-3;
-
-export const spanOf = ({ spline }: Model): Span => ({ from: spline.start, to: splineEnd(spline) });
 
 export const blendSteps = (steps: readonly Step[], factors: readonly number[]): Step => ({
   rig: blend(
@@ -62,11 +60,13 @@ export interface Marginal extends Pick<Fit, 'information' | 'groupings'> {
 
 /**
  * Moving an axis drags the trajectory, the planes and every other unknown along as the normal equations say, so each
- * residual's derivative along that path is its derivative with those marginalised.
+ * residual's derivative along that path is its derivative with those marginalised. `span` is what the blocks of
+ * time divide: the time that the sensor recorded.
  */
 export async function marginalise(
   { model, system, solver, surfaces }: Converged,
   sensor: number,
+  span: Span,
 ): Promise<Marginal | undefined> {
   const { coupling } = system;
   if (!solver || !coupling) return undefined;
@@ -82,7 +82,6 @@ export async function marginalise(
   const paths = range(UNKNOWNS).map((axis) => blendSteps(columns, information.getColumn(axis)));
 
   const derivatives = await Promise.all(paths.map((path) => coupling.changes(path)));
-  const span = spanOf(model);
   const places = model.planes.map(({ centre }) => spaceBlock(...centre));
   const divisions = await Promise.all(
     surfaces.sightings.map(async ({ returns: { points, beams }, planeOf, residuals }, lidar) => {

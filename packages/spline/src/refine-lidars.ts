@@ -1,6 +1,6 @@
 import type { Compute } from '@rigcal/compute';
-import { isStill, thinReturns, timesWithin, withoutTimes } from '@rigcal/estimation';
-import type { Calibration, Hint, Returns, Track } from '@rigcal/estimation';
+import { isStill, referenceTime, thinReturns, timesWithin, withoutTimes } from '@rigcal/estimation';
+import type { Calibration, Hint, Returns, Span, Track } from '@rigcal/estimation';
 import { jackknives, type Evidence, type Scales } from '@rigcal/evidence';
 import { clamp, IDENTITY, invertDefinite } from '@rigcal/geometry';
 import { marginalise } from './marginal';
@@ -13,6 +13,12 @@ const LOOSELY = [0.1, 0.1, 0.1, 0.03, 0.03, 0.03];
 const FIRMLY = LOOSELY.map(() => 1e-6);
 /** At a standstill one segment, pinned, stands for the trajectory. */
 const STANDSTILL: Track = { from: -0.2, to: 0.2, poseAt: () => IDENTITY };
+
+/** On the reference's clock, to within a sweep. */
+const spanOf = ({ points }: Returns, calibration: Calibration): Span => ({
+  from: referenceTime(calibration, points[3]),
+  to: referenceTime(calibration, points[points.length - 1]),
+});
 
 export interface PlacedRig {
   readonly reference: { readonly returns: Returns; readonly track: Track };
@@ -58,7 +64,7 @@ export async function refineLidars(
 
   const refined = [];
   for (const [index, { start }] of lidars.entries()) {
-    const marginal = await marginalise(converged, index);
+    const marginal = await marginalise(converged, index, still ? track : spanOf(clouds[index + 1], start));
     const calibration = converged.model.lidars[index];
     refined.push(
       marginal && {

@@ -29,7 +29,7 @@ export interface Converged extends Minimum, Disposable {
   readonly solver: JointSolver | undefined;
 }
 
-export interface Evidenced {
+export interface Observations {
   /** The reference's first. */
   readonly clouds: readonly Returns[];
   readonly limits: Scales;
@@ -58,7 +58,7 @@ function hasSettled(
 export async function converge(
   compute: Compute,
   start: Model,
-  { clouds, limits, problemAt }: Evidenced,
+  { clouds, limits, problemAt }: Observations,
 ): Promise<Converged> {
   const rounds: Round[] = [];
   for (let model = start; ;) {
