@@ -2,7 +2,7 @@ import type { Compute } from '@rigcal/compute';
 import { afterBlock, conclude, isStill, noEstimate, thinReturns, turnsUnevenly, withoutBody } from '@rigcal/estimation';
 import type { Estimate, Hint, ImuSample, LidarData, Track } from '@rigcal/estimation';
 import { findMove, gatherEvidence, LOOSE, perAxis, type Evidence, type Scales } from '@rigcal/evidence';
-import { clamp, mean, vec3At } from '@rigcal/geometry';
+import { clamp, mean, median, vec3At } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
 import { examineImu, type ImuFit } from './examine-imu';
 import { imuMisfit, imuTerms, prepareImu, type Imu } from './imu-terms';
@@ -10,7 +10,7 @@ import type { Problem } from './linearize';
 import { minimise } from './minimise';
 import type { Model } from './model';
 import { converge, type Converged } from './rounds';
-import { splineThrough, trackOf } from './trajectory';
+import { knotSpacingFor, splineThrough, trackOf } from './trajectory';
 
 const RETURNS = { perSecond: 4000, least: 60_000, most: 240_000 };
 /** Odometry gives the middle of each sweep, so the returns reach this many seconds beyond its track. */
@@ -50,7 +50,14 @@ const problemAt = (model: Model, imus: readonly Imu[]): Problem => ({
 
 /** A first fit to odometry's poses. It is cheap, and sharpens the trajectory before any plane is sought. */
 async function fitToOdometry({ track, fixes: reported }: LidarData, imus: readonly Imu[]): Promise<Model> {
-  const spline = splineThrough(track, { from: track.from - HALF_SWEEP, to: track.to + HALF_SWEEP });
+  const intervals = imus.map(({ samples }) =>
+    median(samples.slice(1).map(({ time }, index) => time - samples[index].time)),
+  );
+  const spline = splineThrough(
+    track,
+    { from: track.from - HALF_SWEEP, to: track.to + HALF_SWEEP },
+    knotSpacingFor(intervals),
+  );
   const start = { spline, imus: imus.map((imu) => imu.start), lidars: [], planes: [] };
   if (imus.length === 0) return start;
   const fixes = reported.map((fix) => ({ ...fix, stds: fix.stds.map((std, k) => Math.hypot(std, ODOMETRY_ERROR[k])) }));

@@ -1,5 +1,5 @@
 import type { Plane } from '@rigcal/compute';
-import { median, Scatter, vec3At } from '@rigcal/geometry';
+import { clamp, median, quantile, Scatter, vec3At } from '@rigcal/geometry';
 import { Cells } from './cells';
 
 const { abs, ceil, max, sqrt } = Math;
@@ -18,6 +18,8 @@ const CLAIM_CELLS = 0.75;
 const LEAST_ASPECT = 5;
 /** In units of the typical noise: no patch is trusted beyond the first, or kept beyond the second. */
 const THICKNESS = { least: 0.4, most: 1.5 };
+/** What a LiDAR's noise on a flat surface may be, in metres. */
+const NOISE = { least: 0.002, most: 0.035 };
 
 export interface PlaneMap {
   /** Their noise is a multiple of each point's own. */
@@ -124,7 +126,9 @@ export function surfaceNoise(points: Float32Array, range: number): number {
     const [thin, narrow, wide] = scatter.variances;
     return thin < 0.1 * narrow && narrow > 0.02 * wide ? [sqrt(thin)] : [];
   });
-  return thicknesses.length > 0 ? max(1.3 * median(thicknesses), 0.002) : 0.03;
+  if (thicknesses.length === 0) return NOISE.most;
+  // Among hedges and kerbs the typical cell is rough. Only if the flattest are thick too is the trajectory to blame.
+  return clamp(1.3 * median(thicknesses), NOISE.least, max(NOISE.most, 2 * quantile(thicknesses, 0.1)));
 }
 
 /**
