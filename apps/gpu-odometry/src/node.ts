@@ -1,4 +1,4 @@
-import type { Compute } from '@rigcal/compute';
+import type { Compute, Counters } from '@rigcal/compute';
 import { defineNode, type NodeContext, type Publication } from '@rigcal/graph';
 import type { PointCloud2 } from '@rigcal/messages';
 import { backendParameters, sharedBackend, subscribeFamily, workDone } from '@rigcal/node-support';
@@ -16,7 +16,12 @@ class RigOdometry {
   private waiting: PointCloud2[] = [];
   private counts: Readonly<Record<string, number>> | undefined;
 
-  constructor(private readonly compute: Compute) {}
+  /** As of the latest scan. By the time the end of the bag is heard of, other nodes may be at work on the backend. */
+  counters: Counters;
+
+  constructor(private readonly compute: Compute) {
+    this.counters = { ...compute.counters };
+  }
 
   async take(input: Input): Promise<Publication[]> {
     if ('event' in input) this.learn(input);
@@ -24,8 +29,10 @@ class RigOdometry {
     const publications = [];
     for (const message of this.waiting.splice(0)) {
       const follower = this.followers.get(message.header.frame_id);
-      if (follower) publications.push(...(await follower.add(message)));
-      else this.waiting.push(message);
+      if (follower) {
+        publications.push(...(await follower.add(message)));
+        this.counters = { ...this.compute.counters };
+      } else this.waiting.push(message);
     }
     if (this.finished) for (const follower of this.followers.values()) publications.push(...(await follower.finish()));
     return publications;
@@ -60,7 +67,11 @@ const followRecording = (context: NodeContext<z.output<typeof parameters>>): Obs
         const compute = await sharedBackend(context);
         const publications = await (rig ??= new RigOdometry(compute)).take(input);
         return rig.finished
-          ? [...publications, workDone('gpu_odometry', compute, context.parameters), undefined]
+          ? [
+              ...publications,
+              workDone('gpu_odometry', { ...compute, counters: rig.counters }, context.parameters),
+              undefined,
+            ]
           : publications;
       }),
       takeWhile((output): output is Publication => output !== undefined),

@@ -1,4 +1,11 @@
-import { BACKEND_CHOICES, NoAdapterError, openCompute, type BackendChoice, type Compute } from '@rigcal/compute';
+import {
+  BACKEND_CHOICES,
+  NoAdapterError,
+  openCompute,
+  type BackendChoice,
+  type Compute,
+  type Counters,
+} from '@rigcal/compute';
 import type { NodeContext, Publication } from '@rigcal/graph';
 import { InputError } from '@rigcal/messages';
 import { announce, type EventOf } from '@rigcal/protocol';
@@ -21,6 +28,19 @@ export const openBackend = (choice: BackendChoice): Promise<Compute> =>
 /** Nodes in one process share one device. */
 export const sharedBackend = (context: BackendContext): Promise<Compute> =>
   context.shared(`compute ${context.parameters.backend}`, () => openBackend(context.parameters.backend));
+
+/** The same backend, counting only the work done from now on. A bag's nodes take the shared one in turn. */
+export function countedFromNow(compute: Compute): Compute {
+  const before = { ...compute.counters };
+  return {
+    ...compute,
+    get counters() {
+      const counters = { ...compute.counters };
+      for (const key of Object.keys(before) as (keyof Counters)[]) counters[key] -= before[key];
+      return counters;
+    },
+  };
+}
 
 export const workRecord = (
   node: EventOf<'work_done'>['node'],

@@ -1,7 +1,7 @@
 import type { NodeContext, Publication } from '@rigcal/graph';
 import { announce } from '@rigcal/protocol';
 import type { OperatorFunction } from 'rxjs';
-import { sharedBackend } from './backend';
+import { countedFromNow, sharedBackend } from './backend';
 import type { Solve, Task } from './live/solver';
 import type { CalibrationParameters } from './parameters';
 import { calibrationTopics } from './sensor-result';
@@ -13,7 +13,10 @@ export const solveRecording = (
 ): OperatorFunction<Omit<Task, 'parameters'>, Publication> =>
   context.sequentially(async function* (task) {
     const { reference, lidar } = task.capture;
-    for await (const output of solve(await sharedBackend(context), { ...task, parameters: context.parameters })) {
+    for await (const output of solve(countedFromNow(await sharedBackend(context)), {
+      ...task,
+      parameters: context.parameters,
+    })) {
       if ('frame' in output) yield* calibrationTopics(output, reference.name, lidar(reference).origin);
       else yield 'event' in output ? announce(output) : output;
     }

@@ -17,10 +17,14 @@ import type { ReferenceMap } from './reference-map';
 export const unitVariance = ({ squares, inliers }: MatchSums): number =>
   Math.max(squares / Math.max(inliers, 1) / WEIGHTED_VARIANCE, 1e-10);
 
-export const blockOf = ({ hessian, gradient }: MatchSums, variance: number): Block => ({
-  information: Matrix.from1DArray(MOUNT_UNKNOWNS, MOUNT_UNKNOWNS, hessian).div(variance),
-  gradient: Array.from(gradient, (value) => value / variance),
-});
+/** Sums in f32 leave a singular matrix slightly indefinite. This share of its diagonal stands clear of that. */
+const ROUNDING = 4e-6;
+
+export function blockOf({ hessian, gradient }: MatchSums, variance: number): Block {
+  const information = Matrix.from1DArray(MOUNT_UNKNOWNS, MOUNT_UNKNOWNS, hessian).div(variance);
+  for (let k = 0; k < MOUNT_UNKNOWNS; k++) information.set(k, k, information.get(k, k) * (1 + ROUNDING));
+  return { information, gradient: Array.from(gradient, (value) => value / variance) };
+}
 
 export const gateFor = (map: SurfaceMap, cutoff: number): Gate => ({
   cutoff,

@@ -19,8 +19,11 @@ import type { ReferenceMap } from './reference-map';
 const MOST_ROUNDS = 25;
 /** The fit stops when no axis moves by more than this share of its marginal std. */
 const SETTLED = 0.3;
-/** In metres. The widest suits a noisy LiDAR; beyond it, hedges and kerbs would feed their roughness back as noise. */
-const CUTOFF = { least: 0.01, most: 0.15 };
+/**
+ * In metres. Ground seen at a glancing angle shows next to no noise, and must not narrow the cutoff until the walls
+ * fall outside it. Beyond the widest, hedges and kerbs would feed their roughness back as noise.
+ */
+const CUTOFF = { least: 0.06, most: 0.15 };
 /** Scan lines that slide over each other on a bare wall can cost this share of the returns their plane. */
 const PATTERN_SHARE = 0.002;
 

@@ -1,12 +1,12 @@
 import type { Plane } from '@rigcal/compute';
-import { clamp, median, quantile, Scatter, vec3At } from '@rigcal/geometry';
+import { Scatter, vec3At } from '@rigcal/geometry';
 import { Cells } from './cells';
 
 const { abs, ceil, max, sqrt } = Math;
 
 /** Patches are sought in cells of these sizes, as shares of the scene's range, largest first. */
 const CELL_SHARES = [1 / 3, 1 / 6, 1 / 12];
-const LEAST_POINTS = 20;
+export const LEAST_POINTS = 20;
 const TESTED_POINTS = 100;
 /** A cell's points lie on a plane when this share is within INLIER_STDS of it. */
 const LEAST_SHARE = 0.85;
@@ -17,9 +17,7 @@ const CLAIM_CELLS = 0.75;
 /** Its narrower extent must be this many times the noise, or it may be one scan line or a pole. */
 const LEAST_ASPECT = 5;
 /** In units of the typical noise: no patch is trusted beyond the first, or kept beyond the second. */
-const THICKNESS = { least: 0.4, most: 1.5 };
-/** What a LiDAR's noise on a flat surface may be, in metres. */
-const NOISE = { least: 0.002, most: 0.035 };
+const THICKNESS = { least: 0.3, most: 1.5 };
 
 export interface PlaneMap {
   /** Their noise is a multiple of each point's own. */
@@ -114,21 +112,6 @@ class PatchFinder {
     const leaned = sqrt((claimed.length * thickness ** 2 + 10) / (claimed.length + 10));
     this.planes.push({ normal: vec3At(normal), centre: vec3At(mean), noise: max(leaned, THICKNESS.least) });
   }
-}
-
-/** How thick the flatter surfaces are: the sensor's noise and the trajectory's error together. */
-export function surfaceNoise(points: Float32Array, range: number): number {
-  const scatter = new Scatter();
-  const thicknesses = new Cells(points, range / 8).filled(LEAST_POINTS).flatMap((members) => {
-    scatter.clear();
-    for (const index of members) scatter.add(points[4 * index], points[4 * index + 1], points[4 * index + 2], 1);
-    scatter.solve();
-    const [thin, narrow, wide] = scatter.variances;
-    return thin < 0.1 * narrow && narrow > 0.02 * wide ? [sqrt(thin)] : [];
-  });
-  if (thicknesses.length === 0) return NOISE.most;
-  // Among hedges and kerbs the typical cell is rough. Only if the flattest are thick too is the trajectory to blame.
-  return clamp(1.3 * median(thicknesses), NOISE.least, max(NOISE.most, 2 * quantile(thicknesses, 0.1)));
 }
 
 /**

@@ -20,6 +20,7 @@ import { JointSolver } from './joint-solver';
 import { linearize } from './linearize';
 import { rigUnknowns, sensorColumn } from './model';
 import { mountModes } from './mount-modes';
+import { surfaceNoise } from './surface-noise';
 import { findSurfaces } from './surfaces';
 import { addInto, blend } from './vectors';
 
@@ -56,6 +57,18 @@ describe('finding planes', () => {
       expect(Math.abs(Math.abs(centre[axis]) - 4)).toBeLessThan(0.6 * NOISE);
     }
   });
+});
+
+it('reads the noise from the walls where most of the scene is ground seen at a glancing angle', () => {
+  const ground = range(30_000).map(() => [random.number(12), random.number(12), 0.3 + random.number(0.001)]);
+  const wall = range(3000).map(() => [
+    5.5 + random.number(NOISE * Math.sqrt(3)),
+    random.number(5),
+    3 + random.number(2),
+  ]);
+  expect(
+    surfaceNoise(Float32Array.from([...ground, ...wall].flatMap((point) => [...point, 1])), 8) / NOISE,
+  ).toBeCloseTo(1.2, 0);
 });
 
 it("moves a LiDAR's returns through the controls as its calibration would", async () => {

@@ -9,7 +9,8 @@ import {
   type Returns,
 } from '@rigcal/estimation';
 import { segmentCount, splineEnd, splinePose, sum, type Spline } from '@rigcal/geometry';
-import { findPlanes, surfaceNoise } from './find-planes';
+import { findPlanes } from './find-planes';
+import { surfaceNoise } from './surface-noise';
 import type { Model } from './model';
 
 const PATH_STEP = 0.02;
