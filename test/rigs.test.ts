@@ -148,7 +148,13 @@ it('reports how a loop of three LiDARs closes', async () => {
 });
 
 it('says that two answers fit a bare corridor, and with a guess solves all but the way along it', async () => {
-  const rig = ['corridor', 'still', 2, [top(), side()]];
+  // At a standstill the same rays repeat, so it takes denser LiDARs for both to cover the floor.
+  const rig = [
+    'corridor',
+    'still',
+    2,
+    [top({ pattern: spinning(64, 360, -25) }), side({ pattern: spinning(32, 360, -25) })],
+  ];
   expect(await calibrate(...rig)).toMatchObject({
     status: 3,
     side: { reasons: [expect.stringMatching(/Two different alignments/)] },

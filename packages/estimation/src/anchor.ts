@@ -3,7 +3,7 @@ import { Matrix } from 'ml-matrix';
 import { calibrationError, hinted, type Calibration, type Hint } from './calibration';
 
 /**
- * How far from its start a calibration may lie. The mount's and the offset's are so wide that they only hold what
+ * How far a calibration may stray. The mount's and the offset's are so wide that they only hold what
  * the data cannot see. Quartz clocks keep within about 100 parts in a million.
  */
 const SPREAD = [1, 1, 1, 1, 1, 1, 0.3, 1e-4];
@@ -14,13 +14,16 @@ export interface Anchor {
   readonly hint: Hint;
 }
 
-/** The prior on each unknown: how far it has strayed, and its standard deviation. A fixed axis is tied to the hint. */
+/**
+ * The prior on each unknown: how far it has strayed, and its standard deviation. A fixed axis is tied to the hint. So,
+ * loosely, is the translation, since along a direction that the data cannot see the start is only noise.
+ */
 export function anchorTerms(calibration: Calibration, { start, hint }: Anchor): { strayed: number; spread: number }[] {
   const fromHint = calibrationError(calibration, hinted(hint));
   return calibrationError(calibration, start).map((strayed, index) =>
     hint.fixed.includes(AXES[index])
       ? { strayed: fromHint[index], spread: FIXED_SPREAD }
-      : { strayed, spread: SPREAD[index] },
+      : { strayed: index < 3 ? fromHint[index] : strayed, spread: SPREAD[index] },
   );
 }
 

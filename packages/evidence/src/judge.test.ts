@@ -146,3 +146,9 @@ it('takes a match of one plane only from a guess', () => {
     judged({ marginal_covariance, controls: [], search: { turned: false, best: candidate(best), rivals: [] } }).verdict;
   expect([onePlane({}), onePlane({ from_guess: [0, 0, 0.05, 0.02, 0, 0] })]).toEqual(['inconclusive', 'partial']);
 });
+
+it("widens an axis that an unobservable direction barely touches by the guess's uncertainty", () => {
+  const slide = Matrix.columnVector(NONE.with(0, 0.02).with(2, 1));
+  const marginal_covariance = covarianceOf(STDS).add(slide.mmul(slide.transpose()).mul(0.25)).to1DArray();
+  expect(unobservable(judged({ marginal_covariance, controls: [] }))).toEqual(['x', 'z']);
+});

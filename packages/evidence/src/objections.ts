@@ -61,14 +61,13 @@ export function doubts(
       `Its clock seems to drift by ${(1e6 * drift).toFixed(0)} µs/s, so it was probably being adjusted. Let the clocks settle and record again.`,
     );
   }
-  if (search && !search.turned && restsOnOnePlane(search, estimated)) {
-    reasons.push(
-      'The LiDARs share just one flat surface, which could be any other. Give a rough guess, or record where they share more.',
-    );
-  }
   if (rivalry(search, estimated) === 'open') {
     reasons.push(
       'Two different alignments fit about equally well. Give a rough guess, record where the surroundings are less symmetric, or turn the rig while recording.',
+    );
+  } else if (search && !search.turned && restsOnOnePlane(search, estimated)) {
+    reasons.push(
+      'What the LiDARs share tells no more than one flat surface, which could be any other. Give a rough guess, or record where they share more.',
     );
   }
   return reasons;

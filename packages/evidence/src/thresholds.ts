@@ -31,5 +31,8 @@ export const FAR_FROM_GUESS = 2.5;
 export const CROSS_CHECK_STDS = 3;
 /** In radians. Noise alone can seem to give an angle this well, so beyond it the angle may be anything. */
 export const FREE_ANGLE = 0.03;
+/** The same for a shift, in metres, and how far the guess, or zero, may then be from the truth. */
+export const FREE_SHIFT = 0.2;
+export const GUESS_SPREAD = 1;
 /** In s/s. No quartz drifts so fast: such a clock was being stepped or slewed, and a line does not describe it. */
 export const MOST_DRIFT = 2.5e-4;

@@ -2,7 +2,15 @@ import { cross, principalAxes, range, vec3At } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
 import { AXES, perAxis } from './axes';
 import type { Evidence } from './schema';
-import { CONTROL_MARGIN, CROSS_CHECK_STDS, FREE_ANGLE, UNCHECKED_STEPS, UNINFORMED } from './thresholds';
+import {
+  CONTROL_MARGIN,
+  CROSS_CHECK_STDS,
+  FREE_ANGLE,
+  FREE_SHIFT,
+  GUESS_SPREAD,
+  UNCHECKED_STEPS,
+  UNINFORMED,
+} from './thresholds';
 
 const square = (values: readonly number[]): Matrix => Matrix.from1DArray(AXES.length, AXES.length, values);
 
@@ -48,6 +56,19 @@ function withArcs(covariance: Matrix): Matrix {
   return arcs.reduce((total, arc) => total.add(Matrix.columnVector(arc).mmul(Matrix.rowVector(arc))), covariance);
 }
 
+/** A shift that nothing pins down is as uncertain as the guess, and so, in proportion, is each axis that it touches. */
+function withSlides(covariance: Matrix): Matrix {
+  const free = principalAxes(covariance.subMatrix(0, 2, 0, 2)).filter(({ value }) => value > FREE_SHIFT ** 2);
+  const slides = free.map(({ value, direction }) => {
+    const slide = covariance
+      .subMatrix(0, AXES.length - 1, 0, 2)
+      .mmul(Matrix.columnVector(direction))
+      .div(value);
+    return slide.mmul(slide.transpose()).mul(Math.max(0, GUESS_SPREAD ** 2 - value));
+  });
+  return slides.reduce((total, slide) => total.add(slide), covariance);
+}
+
 /**
  * Noise in a map or a trajectory looks like information to the normal equations but cannot make a control score
  * worse. So where a control falls short of `margin`, the estimate may lie anywhere along its direction.
@@ -61,7 +82,7 @@ function covarianceTrusting(evidence: Evidence, margin: number): Matrix {
     const direction = covariance.getColumnVector(index).div(variance);
     if (missing > 0) covariance.add(direction.mmul(direction.transpose()).mul(missing));
   }
-  return withArcs(covariance).add(Matrix.diag(unexplainedGaps(evidence).map((gap) => gap ** 2)));
+  return withSlides(withArcs(covariance)).add(Matrix.diag(unexplainedGaps(evidence).map((gap) => gap ** 2)));
 }
 
 export const reportedCovariance = (evidence: Evidence): Matrix => covarianceTrusting(evidence, CONTROL_MARGIN);
