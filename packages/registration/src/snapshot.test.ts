@@ -24,9 +24,9 @@ async function align(cloud, hint = {}) {
   )[0];
 }
 
-it('aligns two still clouds, though the guess is upside down', async () => {
+it('aligns two still clouds, though the guess is upside down and has a time offset', async () => {
   const upsideDown = compose({ translation: [0, 0, 1], rotation: expRotation([Math.PI, 0, 0]) }, mount);
-  const { verdict, calibration } = await align(clouds.get('lidar_side'), { mount: upsideDown });
+  const { verdict, calibration } = await align(clouds.get('lidar_side'), { mount: upsideDown, timeOffset: 0.02 });
   expect(verdict).toBe('pass');
   assertClose(poseError(calibration.mount, mount), [0, 0, 0, 0, 0, 0], 0.003);
 });
