@@ -1,8 +1,9 @@
-import { scramble } from '@rigcal/geometry';
+import { quantile } from '@rigcal/geometry';
 import type { Span } from './track';
 
-const RANGE_SAMPLES = 300;
-const CANDIDATES_PER_SAMPLE = 3;
+const RANGE_SAMPLES = 1000;
+const LOTS = 2 ** 30 - 1;
+const RANK_BITS = 13;
 
 /** LiDAR returns in the sensor's frame. */
 export interface Returns {
@@ -30,63 +31,62 @@ export function filterReturns(returns: Returns, keep: (index: number) => boolean
 
 export function returnsWithin(returns: Returns, { from, to }: Span): Returns {
   const { points } = returns;
-  const indices = new Uint32Array(returns.beams.length);
+  return filterReturns(returns, (index) => points[4 * index + 3] >= from && points[4 * index + 3] <= to);
+}
+
+/** Each return draws a lot from its own coordinates, less their last bits, which rounding may change. */
+function drawLots({ points }: Returns, below: number): { indices: Uint32Array; lots: Uint32Array; highest: number } {
+  const bits = new Int32Array(points.buffer, points.byteOffset, points.length);
+  const [indices, lots] = [new Uint32Array(bits.length / 4), new Uint32Array(bits.length / 4)];
   let count = 0;
-  for (let index = 0; index < indices.length; index++) {
-    if (points[4 * index + 3] >= from && points[4 * index + 3] <= to) indices[count++] = index;
+  let highest = 0;
+  for (let at = 0; at < bits.length; at += 4) {
+    const mixed =
+      Math.imul(bits[at] >> 6, 0x2c1b3c6d) ^
+      Math.imul(bits[at + 1] >> 6, 0x297a2d39) ^
+      Math.imul(bits[at + 2] >> 6, 0x7feb352d);
+    const lot = Math.imul(mixed ^ (mixed >>> 15), 0x846ca68b) >>> 2;
+    if (lot >= below) continue;
+    if (lot > highest) highest = lot;
+    indices[count] = at >> 2;
+    lots[count++] = lot;
   }
-  return count === indices.length ? returns : pickReturns(returns, indices.subarray(0, count));
+  return { indices: indices.subarray(0, count), lots: lots.subarray(0, count), highest };
 }
-
-/** One index from each of `runs` equal runs of `length`, placed at random so that it aliases with no beam or column. */
-function spreadIndices(length: number, runs: number, seed: number): Uint32Array {
-  const indices = new Uint32Array(Math.min(runs, length));
-  const run = length / indices.length;
-  for (let index = 0, first = 0; index < indices.length; index++) {
-    const end = Math.min(length, Math.floor((index + 1) * run + 1e-6));
-    indices[index] = first + Math.floor(scramble(seed + index) * (end - first));
-    first = end;
-  }
-  return indices;
-}
-
-export const thinReturns = (returns: Returns, most: number): Returns =>
-  returns.beams.length <= most ? returns : pickReturns(returns, spreadIndices(returns.beams.length, most, 0));
-
-function squaredRanges({ points }: Returns, indices: Uint32Array): Float32Array {
-  const squares = new Float32Array(indices.length);
-  for (let index = 0; index < indices.length; index++) {
-    const at = 4 * indices[index];
-    squares[index] = points[at] * points[at] + points[at + 1] * points[at + 1] + points[at + 2] * points[at + 2];
-  }
-  return squares;
-}
-
-/** The distance within which a share of the returns lie. */
-export const rangeQuantile = (returns: Returns, share: number): number =>
-  Math.sqrt(
-    squaredRanges(returns, spreadIndices(returns.beams.length, RANGE_SAMPLES, 0)).sort()[
-      Math.floor(share * Math.min(RANGE_SAMPLES, returns.beams.length))
-    ],
-  );
 
 /**
- * About `wanted` returns, favouring distant ones so that surfaces are covered evenly. A voxel filter would do that
- * too, but it keeps too many of the noisy returns that stray across a voxel's face, which shifts a level floor.
+ * The `most` returns with the lowest lots, in their order. Whether one is kept hardly depends on the others, so a few
+ * returns more or fewer, given or asked for, change only a few of those kept.
  */
-export function sampleSurfaces(returns: Returns, wanted: number, seed: number): Returns {
-  if (returns.beams.length <= wanted) return returns;
-  const knee = rangeQuantile(returns, 0.8) ** 2;
-  const offset = Math.floor(scramble(seed) * 2 ** 29);
-  const candidates = spreadIndices(returns.beams.length, CANDIDATES_PER_SAMPLE * wanted, offset);
-  const appeals = squaredRanges(returns, candidates);
-  let total = 0;
-  for (let index = 0; index < appeals.length; index++) total += appeals[index] /= appeals[index] + knee;
+export function thinReturns(returns: Returns, most: number): Returns {
+  if (returns.beams.length <= most) return returns;
+  const likely = drawLots(returns, Math.min(LOTS, Math.ceil((LOTS * (1.1 * most + 100)) / returns.beams.length)));
+  const { indices, lots, highest } = likely.lots.length >= most ? likely : drawLots(returns, LOTS);
+
+  // Ranks lots by their leading bits, which costs far less than sorting them.
+  const shift = Math.max(0, 32 - Math.clz32(highest) - RANK_BITS);
+  const counts = new Uint32Array(2 ** RANK_BITS);
+  for (let k = 0; k < lots.length; k++) counts[lots[k] >> shift]++;
+  let last = 0;
+  let ties = Math.floor(most);
+  while (counts[last] < ties) ties -= counts[last++];
+
   let count = 0;
-  for (let index = 0; index < appeals.length; index++) {
-    if (scramble(offset - 1 - index) * total < wanted * appeals[index]) candidates[count++] = candidates[index];
+  for (let k = 0; k < lots.length; k++) {
+    const rank = lots[k] >> shift;
+    if (rank < last || (rank === last && ties-- > 0)) indices[count++] = indices[k];
   }
-  return pickReturns(returns, candidates.subarray(0, count));
+  return pickReturns(returns, indices.subarray(0, count));
+}
+
+export const squaredRange = (points: Float32Array, index: number): number =>
+  points[4 * index] ** 2 + points[4 * index + 1] ** 2 + points[4 * index + 2] ** 2;
+
+/** The distance within which a share of the returns lie. */
+export function rangeQuantile(returns: Returns, share: number): number {
+  const { points, beams } = thinReturns(returns, RANGE_SAMPLES);
+  const squares = Array.from(beams, (_, index) => squaredRange(points, index));
+  return Math.sqrt(quantile(squares, share));
 }
 
 /** The same returns as of one instant. */
