@@ -107,6 +107,18 @@ it('gives the mount after a knock, of a LiDAR and of an IMU', async () => {
   expect(found.imu.moved_before_end).toBeCloseTo(7.5, -0.3);
 });
 
+it('notices which IMU was knocked while the reference was silent, after the stretch it calibrates on', async () => {
+  const firm = imu({ frame: 'firm', mount: placed([0.3, 0.3, 0], [20, 80, 0]) });
+  const found = await calibrate('room', 'handheld', 16, [
+    top({ gaps: [[10.5, 11.5]] }),
+    imu(knock(11, [1, 0, 2])),
+    firm,
+  ]);
+  expect(found).toMatchObject({ imu: { moved_before_end: expect.closeTo(4.5, 0) }, firm: { verdict: 'pass' } });
+  expect(found.imu.axes.yaw.status).toBe('estimated');
+  expect(found.firm.moved_before_end).toBeUndefined();
+});
+
 it('calibrates two IMUs through a gap, a rotor and a drifting clock, beside one that gives only noise', async () => {
   const shaken = imu({
     gyro: { vibration: 0.03, scaleError: 0.003 },

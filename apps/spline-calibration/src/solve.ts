@@ -4,7 +4,7 @@ import { publication } from '@rigcal/graph';
 import { addSeconds, fromNanoseconds, secondsBetween, toPoseMessage, type Path } from '@rigcal/messages';
 import { hintFor, limitsOf, sensorResult, workRecord, type Solved, type Task } from '@rigcal/node-support';
 import { odometryFrame, topics } from '@rigcal/protocol';
-import { calibrateImus } from '@rigcal/spline';
+import { calibrateImus, followImus } from '@rigcal/spline';
 
 /** Close enough that straight lines between the poses lose nothing. */
 const TRAJECTORY_STEP = 0.005;
@@ -36,16 +36,12 @@ export async function* solve(compute: Compute, { capture, parameters }: Task): A
   const reference = lidarWithin(whole, span);
   if (Number.isFinite(span.from) || Number.isFinite(span.to)) {
     const [from, to] = [reference.track.from, reference.track.to].map((time) => (time - whole.track.from).toFixed(0));
-    const unchecked =
-      imus.length > 0 && Number.isFinite(span.to) ? '; an IMU that moved after that goes unnoticed' : '';
-    const text = `calibrating on seconds ${from} to ${to} of ${capture.reference.name}, its latest lively stretch without a gap${unchecked}`;
-    yield { event: 'notice', level: unchecked ? 'warning' : 'info', text };
+    const text = `calibrating on seconds ${from} to ${to} of ${capture.reference.name}, its latest lively stretch without a gap`;
+    yield { event: 'notice', level: 'info', text };
   }
-  const { trajectory, estimates } = await calibrateImus(compute, {
-    reference,
-    imus,
-    limits: limitsOf(parameters),
-  });
+  const rig = { reference: whole, imus, limits: limitsOf(parameters) };
+  const { trajectory, estimates: inStretch } = await calibrateImus(compute, { ...rig, reference });
+  const estimates = await followImus(compute, rig, span.to, inStretch);
   for (const [index, { sensor, originGap }] of imus.entries()) {
     yield sensorResult(sensor, estimates[index], originGap, { origin: log.origin });
   }

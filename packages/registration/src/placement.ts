@@ -5,9 +5,6 @@ import type { Refinement } from '@rigcal/spline';
 import type { ReferenceMap } from './reference-map';
 import type { Obstacle, Registration } from './register-lidar';
 
-/** In seconds, and out of step with any LiDAR's sweeps. */
-const CUT_STEP = 0.0437;
-
 const OBSTACLES: Record<Obstacle, string> = {
   unseen: UNSEEN,
   brief: 'It recorded for too short a time together with the reference.',
@@ -42,13 +39,8 @@ export class Placement {
     const { track } = map;
     const hinted = settings.hint.timeOffset;
     const timeOffset = searchClock(track, whole.track, hinted) ?? presumedOffset(track, whole.track, hinted);
-    // One return more or less would change every later thinning, so a hair's difference in the offset must not move the cut.
-    const [from, to] = [
-      Math.ceil((track.from - timeOffset) / CUT_STEP),
-      Math.floor((track.to - timeOffset) / CUT_STEP),
-    ];
-    this.data =
-      settings.method === 'snapshot' ? whole : lidarWithin(whole, { from: from * CUT_STEP, to: to * CUT_STEP });
+    const shared = { from: track.from - timeOffset, to: track.to - timeOffset };
+    this.data = settings.method === 'snapshot' ? whole : lidarWithin(whole, shared);
     this.registration = { ...settings, timeOffset };
   }
 

@@ -37,7 +37,7 @@ function createTriad(spec: TriadSpec, rate: number, rotorHertz: number, random: 
 }
 
 export function* sampleImu(sensor: Sensor<ImuSpec>): Generator<ImuSample> {
-  const { rate = 200, gaps = [] } = sensor.spec;
+  const { rate = 200 } = sensor.spec;
   const random = sensor.random('samples');
   const rotorHertz = random.uniform(55, 85);
   const gyros = createTriad({ ...MEMS_GYRO, ...sensor.spec.gyro }, rate, rotorHertz, random);
@@ -49,7 +49,7 @@ export function* sampleImu(sensor: Sensor<ImuSpec>): Generator<ImuSample> {
     const gyro = gyros(angularRate(trajectory, time), time);
     const force = accelerometers(turn(undo(trajectory(time).rotation), minus(acceleration, GRAVITY)), time);
     const stamp = sensor.clock.jitteredStampAt(time, random);
-    if (gaps.some(([from, to]) => time >= from && time < to)) continue;
+    if (sensor.isSilentAt(time)) continue;
     yield {
       stamp,
       time,

@@ -39,6 +39,10 @@ export class Sensor<Spec extends SensorSpec = SensorSpec> {
     return this.trajectoryAround(time)(time);
   }
 
+  isSilentAt(time: number): boolean {
+    return this.spec.gaps?.some(([from, to]) => time >= from && time < to) ?? false;
+  }
+
   random(...purpose: readonly (string | number)[]): Random {
     return new Random(this.rig.seed, this.name, ...purpose);
   }

@@ -45,6 +45,8 @@ interface CommonSpec {
   readonly clock?: ClockSpec;
   /** From `at` seconds on, the mount is mount · change. */
   readonly knock?: { readonly at: number; readonly change: Pose };
+  /** Stretches with no messages, in seconds from the start. */
+  readonly gaps?: readonly (readonly [from: number, to: number])[];
   /** /tf_static says mount · tfError. */
   readonly tfError?: Pose;
 }
@@ -97,8 +99,6 @@ export interface ImuSpec extends CommonSpec {
   /** Noise, bias and walk default to those of a consumer MEMS part. */
   readonly gyro?: TriadSpec;
   readonly accelerometer?: TriadSpec;
-  /** Stretches with no samples, in seconds from the start. */
-  readonly gaps?: readonly (readonly [from: number, to: number])[];
   /** Units in the messages; default SI. */
   readonly forceUnit?: 'g';
   readonly rateUnit?: 'deg/s';

@@ -48,7 +48,7 @@ export class Lidar {
     this.beamBiases = Float64Array.from({ length: pattern.beams }, () => beamBias * random.normal());
     if (body.length > 0) this.body = new AabbTree(body.map((box) => ({ ...box, shape: 'box', rotation: UNTURNED })));
     this.starts = Array.from({ length: floor(duration * rate - phase) }, (_, index) => (index + phase) / rate).filter(
-      () => !random.chance(lostScans),
+      (start) => !random.chance(lostScans) && !sensor.isSilentAt(start),
     );
   }
 
