@@ -4,7 +4,9 @@ export default {
   testMatch: ['**/*.test.ts'],
   testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/ros/'],
   extensionsToTreatAsEsm: ['.ts', '.wgsl'],
+  globalSetup: '<rootDir>/tools/jest-workers.js',
   moduleNameMapper: {
+    '^\\./worker-file$': '<rootDir>/tools/jest-workers.js',
     '^rigcal:report-page$': '<rootDir>/tools/jest-report-page.js',
     '^@rigcal/(.*)/testing$': '<rootDir>/packages/$1/src/testing/index.ts',
     '^@rigcal/(.*)$': ['<rootDir>/packages/$1/src/index.ts', '<rootDir>/apps/$1/src/index.ts'],

@@ -1,5 +1,13 @@
 import { publication, type Publication } from '@rigcal/graph';
-import { addSeconds, causeOf, CLOUD_TYPES, giveBack, isCloudType, lend, type MessageTypes } from '@rigcal/messages';
+import {
+  addSeconds,
+  causeOf,
+  CLOUD_TYPES,
+  isCloudType,
+  lend,
+  type CloudMessage,
+  type MessageTypes,
+} from '@rigcal/messages';
 import { OPENING_CLOUDS, topics, type EventOf } from '@rigcal/protocol';
 import type { RecordedMessage, Recording } from '@rigcal/recording';
 import { selectTimes, selectTopics, TF_STATIC, type Choice } from './selection';
@@ -50,7 +58,7 @@ export class Playback {
       const { frame_id = (played.message as MessageTypes[SensorType]).header.frame_id, count = 0 } =
         found.get(recorded.topic) ?? {};
       found.set(recorded.topic, { frame_id, count: count + 1, last: recorded.received });
-      giveBack(played.message);
+      recorded.release();
       if (isCloudType(recorded.type)) deadline ??= addSeconds(recorded.received, OPENING_SECONDS);
     }
     const played: PlayedTopic[] = [];
@@ -99,13 +107,14 @@ export class Playback {
     const type = this.sensors.get(name);
     const topic = type ? { name, type } : topics.tfStatic;
     try {
-      const message = recorded.decode(topic.type);
-      if (isCloudType(topic.type)) lend(message, recorded.release);
+      let message = recorded.decode(topic.type);
+      if (isCloudType(topic.type) && recorded.isLent) message = lend(message as CloudMessage, recorded.release);
       else recorded.release();
       const { from, to } = this.times;
       const fraction = type ? Number(received - from) / (Number(to - from) + 1e3) : 0;
       return { ...publication(topic, message), received, fraction };
     } catch (error) {
+      recorded.release();
       const { count = 0, cause = causeOf(error) } = this.damaged.get(name) ?? {};
       this.damaged.set(name, { count: count + 1, cause });
       return undefined;

@@ -50,7 +50,8 @@ it('announces the sensors, plays /tf_static first and the rest as received, and 
     { name: '/tf_static', type: 'tf2_msgs/msg/TFMessage', opening: 1 },
   ]);
   expect(topics).toEqual(['/tf_static', ...MESSAGES.slice(0, 300).map(({ topic }) => topic), '/late']);
-  expect(events.at(-2)).toMatchObject({ event: 'progress', fraction: 1 });
+  expect(events.at(-3)).toMatchObject({ event: 'progress', fraction: 1 });
+  expect(events.at(-2)).toEqual({ event: 'bag_played', counts: events.at(-1).counts });
   expect(events.at(-1)).toMatchObject({
     counts: { '/imu': 270, '/points': 30, '/late': 1, '/tf_static': 1 },
     inputs: [{ sha256: expect.stringMatching(/^[0-9a-f]{64}$/) }],

@@ -54,6 +54,7 @@ async function* play(
     }
     for (const text of playback.warnings()) yield announce({ event: 'notice', level: 'warning', text });
     yield progress(1);
+    yield announce({ event: 'bag_played', counts });
     yield announce({ event: 'bag_ended', counts, inputs: await hashes, settings });
   } finally {
     await recording.close();

@@ -10,6 +10,7 @@ import {
   type Guess,
   type Notice,
 } from '@rigcal/report';
+import type { Decoded } from './lidar/decode-cloud';
 import { nameSources, type Source } from './naming';
 import type { Parameters } from './parameters';
 import {
@@ -91,9 +92,14 @@ export class Ingestion {
     if (!sensor) return this.takeFromStranger(topic, message);
     const before = this.knowledgeOf(sensor);
     const output = sensor.push(message);
-    if (this.reference && before === this.knowledgeOf(sensor)) return output;
-    this.held = this.held.concat(output);
-    return this.release();
+    return this.reference && before === this.knowledgeOf(sensor) ? output : this.release(output);
+  }
+
+  /** For a surveyed LiDAR's next cloud, decoded by its recipe. */
+  takeDecoded(topic: string, decoded: Decoded): Publication[] {
+    this.count(topic);
+    const output = (this.sensors.get(topic) as Sensor).pushDecoded(decoded);
+    return this.reference ? output : this.release(output);
   }
 
   hasReceived(counts: Readonly<Record<string, number>>): boolean {
@@ -106,8 +112,7 @@ export class Ingestion {
 
   finish(): Publication[] {
     const sensors = [...this.sensors.values()];
-    this.held = this.held.concat(sensors.flatMap((sensor) => sensor.finish()));
-    const output = this.release();
+    const output = this.release(sensors.flatMap((sensor) => sensor.finish()));
     const { reference } = this;
     if (!reference || reference.published === 0) {
       const faults = (reference ? [reference] : sensors).flatMap((sensor) => (sensor.lidar ? sensor.warnings() : []));
@@ -171,7 +176,8 @@ export class Ingestion {
   }
 
   /** The rig, if it is news, and then the output that waited for it. */
-  private release(): Publication[] {
+  private release(output: readonly Publication[] = []): Publication[] {
+    this.held = this.held.concat(output);
     const reference = (this.reference ??= this.chooseReference());
     // Live, the wait for a reference may never end.
     if (!reference && this.parameters.live) this.held = [];

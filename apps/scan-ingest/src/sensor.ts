@@ -1,22 +1,15 @@
 import { publication, type Publication, type Topic } from '@rigcal/graph';
-import {
-  asPointCloud,
-  giveBack,
-  toScanMessage,
-  type Imu,
-  type LivoxCloud,
-  type PointCloud2,
-  type Scan,
-} from '@rigcal/messages';
+import { borrow, toScanMessage, type CloudMessage, type Imu, type Scan } from '@rigcal/messages';
 import { topicToken, topics } from '@rigcal/protocol';
 import { bareFrame, type Notice } from '@rigcal/report';
 import { ImuStream } from './imu/imu-stream';
+import type { Decoded } from './lidar/decode-cloud';
 import { describeTiming } from './lidar/describe';
 import { LidarStream } from './lidar/lidar-stream';
 import type { NamedSource } from './naming';
 import type { Parameters } from './parameters';
 
-export type SensorMessage = PointCloud2 | LivoxCloud | Imu;
+export type SensorMessage = CloudMessage | Imu;
 
 /** A driver's topic, and what rigcal publishes for it. */
 export class Sensor {
@@ -47,11 +40,11 @@ export class Sensor {
   push(message: SensorMessage): Publication[] {
     const { stream } = this;
     if ('angular_velocity' in message) return stream instanceof ImuStream ? this.publish(stream.push(message)) : [];
-    if (stream instanceof ImuStream) return [];
-    const scans = stream.push(asPointCloud(message));
-    // Until the survey is made, the stream keeps the clouds themselves.
-    if (stream.survey) giveBack(message);
-    return this.publish(scans);
+    return stream instanceof LidarStream ? this.publish(stream.push(borrow(message))) : [];
+  }
+
+  pushDecoded(decoded: Decoded): Publication[] {
+    return this.publish(this.lidar?.pushDecoded(decoded) ?? []);
   }
 
   finish(): Publication[] {

@@ -10,6 +10,8 @@ export const LIVOX_TYPES = [
 
 export const CLOUD_TYPES = ['sensor_msgs/msg/PointCloud2', ...LIVOX_TYPES] as const;
 
+export type CloudMessage = PointCloud2 | LivoxCloud;
+
 export const isLivoxType = (type: string): boolean => LIVOX_TYPES.some((each) => each === type);
 export const isCloudType = (type: string): boolean => CLOUD_TYPES.some((each) => each === type);
 
@@ -49,7 +51,7 @@ const FIELDS = (
 ).map(([name, offset, datatype]) => ({ name, offset, datatype, count: 1 }));
 
 /** Either kind of cloud as a PointCloud2 over the same bytes. */
-export function asPointCloud(cloud: PointCloud2 | LivoxCloud): PointCloud2 {
+export function asPointCloud(cloud: CloudMessage): PointCloud2 {
   if (!('points' in cloud)) return cloud;
   const { header, point_num: width, point_step, points: data } = cloud;
   const shape = { height: 1, width, point_step, row_step: width * point_step };

@@ -43,7 +43,9 @@ const eventSchema = z.discriminatedUnion('event', [
       }),
     ),
   }),
-  // The player, after its last: messages sent on each topic, and what they were read from.
+  // The player, after its last: messages sent on each topic.
+  z.object({ event: z.literal('bag_played'), counts }),
+  // The player, last: the same, and what they were read from, which may take longer to hash than to play.
   z.object({
     event: z.literal('bag_ended'),
     counts,

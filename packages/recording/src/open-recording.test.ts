@@ -36,7 +36,7 @@ describe.each(Object.entries(CONTAINERS))('%s', (_, write) => {
 it.each(['bare MCAP', 'bare sqlite3', 'ROS 1'])(
   'reuses the memory of released messages, and of no others: %s',
   async (name) => {
-    const large = sampleMessages(160, 100_000);
+    const large = sampleMessages(400, 100_000);
     const recording = await openRecording(await CONTAINERS[name](folderWith(), large));
     const [seen, clouds] = [[], []];
     for await (const each of recording.messages()) {
@@ -49,7 +49,7 @@ it.each(['bare MCAP', 'bare sqlite3', 'ROS 1'])(
     await recording.close();
     expect(seen.map((line, k) => line === digest(large[k]))).not.toContain(false);
     expect(digest(clouds[0]) === digest(large[5])).toBe(true);
-    expect(clouds.at(-1).message.data).toHaveLength(0);
+    expect(clouds.some((cloud, k) => digest(cloud) !== digest(large[10 * k + 5]))).toBe(true);
   },
 );
 

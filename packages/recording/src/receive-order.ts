@@ -1,6 +1,6 @@
 import { compareTimes, type Block, type RecordedMessage, type Selection } from './recording';
 
-const BLOCKS_AHEAD = 3;
+const BLOCKS_AHEAD = 6;
 
 /** Blocks that overlap in time wait for each other, up to this much. Past it, memory matters more than order. */
 const MOST_WAITING_BYTES = 256 << 20;
@@ -29,7 +29,7 @@ export async function* inReceiveOrder(
   readAhead();
   try {
     for (let read; (read = reads.shift());) {
-      const arrived = (await read.messages).filter(({ received }) => overlaps(received, received));
+      const arrived = await read.messages;
       readAhead();
       waiting = waiting.concat(arrived).sort((a, b) => compareTimes(a.received, b.received));
       const horizon = reads.at(0)?.block.start;
@@ -37,7 +37,8 @@ export async function* inReceiveOrder(
       if (open.reduce((sum, { bytes }) => sum + bytes, 0) > MOST_WAITING_BYTES) open = [];
       const held = open.length === 0 ? -1 : waiting.findIndex(({ received }) => received > (horizon ?? received));
       for (const message of waiting.splice(0, held < 0 ? waiting.length : held)) {
-        if (wants(message.topic)) yield message;
+        if (wants(message.topic) && overlaps(message.received, message.received)) yield message;
+        else message.release();
       }
     }
   } finally {

@@ -15,7 +15,9 @@ export interface RecordedMessage {
   readonly received: bigint;
   /** Reads it as `type`, which is the message's own. Throws if its bytes are damaged. */
   decode<Type extends TypeName>(type: Type): MessageTypes[Type];
-  /** Says, once, that it will not be decoded again, nor a cloud's points read. Reading is faster if every message is released. */
+  /** Whether its memory is shared with worker threads, and will hold other messages once it is released. */
+  readonly isLent: boolean;
+  /** Says that it will not be decoded again, nor a cloud's points read. Reading is faster if every message is released. */
   release(): void;
 }
 

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { checkLimit, InputError, secondsBetween } from '@rigcal/messages';
 import { earliest, latest, type Block, type RecordedTopic, type Warn } from '../recording';
-import type { BufferPool } from './buffer-pool';
+import { Lease, type BufferPool } from './buffer-pool';
 import { isZstd, streamZstd } from './compression';
 
 /** Sensor data shrinks a few times over, and a database of empty pages a few hundred. */
@@ -17,7 +17,7 @@ export class BagFile {
     readonly handle: FileHandle,
     readonly size: number,
     private readonly report: Warn,
-    readonly pool: BufferPool,
+    private readonly pool: BufferPool,
   ) {}
 
   /** A file compressed as a whole is unpacked into a nameless temporary one, as its index lies at its end. */
@@ -38,9 +38,13 @@ export class BagFile {
     this.warn(`is cut short or damaged: ${count} messages over ${seconds.toFixed(1)} s were recovered${rest}`);
   }
 
+  lease(): Lease {
+    return new Lease(this.pool);
+  }
+
   /** Shorter than `length` at the end of the file. */
-  async read(offset: number, length: number): Promise<Buffer> {
-    const bytes = this.allocate(offset, length);
+  async read(offset: number, length: number, lease?: Lease): Promise<Buffer> {
+    const bytes = this.allocate(offset, length, lease);
     if (bytes.length === 0) return bytes;
     return bytes.subarray(0, (await this.handle.read(bytes, 0, bytes.length, offset)).bytesRead);
   }
@@ -51,10 +55,10 @@ export class BagFile {
     return bytes.length === 0 ? bytes : bytes.subarray(0, readSync(this.handle.fd, bytes, 0, bytes.length, offset));
   }
 
-  private allocate(offset: number, length: number): Buffer {
+  private allocate(offset: number, length: number, lease?: Lease): Buffer {
     const available = Math.max(0, Math.min(length, this.size - offset));
     checkLimit('blockBytes', available, 'a record');
-    return this.pool.take(available);
+    return lease?.take(available) ?? Buffer.allocUnsafe(available);
   }
 
   private *pieces(): Generator<Buffer> {

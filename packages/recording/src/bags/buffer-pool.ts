@@ -1,24 +1,49 @@
-/** Smaller buffers are left to the garbage collector. Larger ones are rounded up to this, so that they fit again. */
-const GRAIN = 1 << 18;
-const MOST_SPARE_BYTES = 64 << 20;
+/** Smaller buffers are not worth a trip to another thread. */
+const LEAST_BYTES = 1 << 18;
+/** Buffers are rounded up to this, so that they fit again. */
+const GRAIN = 1 << 20;
+const MOST_BYTES = 256 << 20;
 
-/** Buffers for reading into, used again once their messages are released. */
+/**
+ * Memory that worker threads can read, used over and over. The garbage collector overlooks shared memory, so there is
+ * a fixed amount of it; readers who never give any back end up with ordinary buffers.
+ */
 export class BufferPool {
-  private readonly spare: ArrayBuffer[] = [];
-  private readonly lent = new WeakSet<ArrayBufferLike>();
+  private readonly spare: SharedArrayBuffer[] = [];
+  private allotted = 0;
 
-  take(size: number): Buffer {
-    if (size < GRAIN) return Buffer.allocUnsafe(size);
-    const fitting = this.spare.findLastIndex(({ byteLength }) => byteLength >= size && byteLength <= 2 * size);
-    const memory = fitting < 0 ? new ArrayBuffer(GRAIN * Math.ceil(size / GRAIN)) : this.spare.splice(fitting, 1)[0];
-    this.lent.add(memory);
-    return Buffer.from(memory, 0, size);
+  take(size: number): SharedArrayBuffer | undefined {
+    if (size < LEAST_BYTES) return undefined;
+    const fitting = this.spare.findLastIndex(({ byteLength }) => byteLength >= size);
+    if (fitting >= 0) return this.spare.splice(fitting, 1)[0];
+    const bytes = GRAIN * Math.ceil(size / GRAIN);
+    if (this.allotted + bytes > MOST_BYTES) return undefined;
+    this.allotted += bytes;
+    return new SharedArrayBuffer(bytes);
   }
 
-  /** Detaches it first, so that a view kept by mistake turns empty and never shows another message's bytes. */
-  recycle(memory: ArrayBufferLike): void {
-    if (!this.lent.delete(memory)) return;
-    this.spare.push(structuredClone(memory as ArrayBuffer, { transfer: [memory as ArrayBuffer] }));
-    while (this.spare.reduce((sum, { byteLength }) => sum + byteLength, 0) > MOST_SPARE_BYTES) this.spare.shift();
+  giveBack(memory: readonly SharedArrayBuffer[]): void {
+    this.spare.push(...memory);
+  }
+}
+
+/** The memory of one block of a bag. */
+export class Lease {
+  private readonly taken: SharedArrayBuffer[] = [];
+
+  constructor(private readonly pool: BufferPool) {}
+
+  share(size: number): Buffer | undefined {
+    const memory = this.pool.take(size);
+    if (memory) this.taken.push(memory);
+    return memory && Buffer.from(memory, 0, size);
+  }
+
+  take(size: number): Buffer {
+    return this.share(size) ?? Buffer.allocUnsafe(size);
+  }
+
+  end(): void {
+    this.pool.giveBack(this.taken.splice(0));
   }
 }

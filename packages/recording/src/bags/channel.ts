@@ -7,8 +7,9 @@ import {
   type MessageTypes,
   type TypeName,
 } from '@rigcal/messages';
+import { isShared } from '@rigcal/threads';
 import { earliest, latest, type Block, type RecordedMessage, type RecordedTopic } from '../recording';
-import type { BufferPool } from './buffer-pool';
+import type { Lease } from './buffer-pool';
 import { inflateZstd, isZstd } from './compression';
 
 /** A topic within one file. */
@@ -58,6 +59,10 @@ class EncodedMessage implements RecordedMessage {
     ({ name: this.topic, type: this.type, encoding: this.encoding } = channel);
   }
 
+  get isLent(): boolean {
+    return isShared(this.data);
+  }
+
   decode<Type extends TypeName>(type: Type): MessageTypes[Type] {
     // Arrays in a message are views of its bytes. Only clouds are worth keeping a whole block alive for.
     const data = isCloudType(type) ? this.data : Buffer.from(this.data);
@@ -67,20 +72,20 @@ class EncodedMessage implements RecordedMessage {
   }
 }
 
-/** No CDR message begins as zstd does, so a bag compressed by message needs no metadata to say so. */
-export async function toRecorded(stored: readonly StoredMessage[], pool: BufferPool): Promise<RecordedMessage[]> {
-  const users = new Map<ArrayBufferLike, number>();
-  const addUsers = (memory: ArrayBufferLike, change: number) => {
-    const count = (users.get(memory) ?? 0) + change;
-    users.set(memory, count);
-    if (count === 0) pool.recycle(memory);
-  };
+/** The lease ends when all of them are released. */
+export async function toRecorded(stored: readonly StoredMessage[], lease: Lease): Promise<RecordedMessage[]> {
+  const unreleased = new Set(stored);
+  if (unreleased.size === 0) lease.end();
   const messages = [];
-  for (const { channel, received, data } of stored) {
+  for (const each of stored) {
+    const { channel, received, data } = each;
     checkLimit('messageBytes', data.length, `a message on ${channel.name}`);
+    // No CDR message begins as zstd does, so a bag compressed by message needs no metadata to say so.
     const bytes = channel.encoding === 'cdr' && isZstd(data) ? await inflateZstd(data, 'messageBytes') : data;
-    addUsers(bytes.buffer, 1);
-    messages.push(new EncodedMessage(channel, received, bytes, () => addUsers(bytes.buffer, -1)));
+    const release = () => {
+      if (unreleased.delete(each) && unreleased.size === 0) lease.end();
+    };
+    messages.push(new EncodedMessage(channel, received, bytes, release));
   }
   return messages;
 }

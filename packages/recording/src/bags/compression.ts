@@ -58,9 +58,11 @@ async function inflateBzip2(bytes: Uint8Array, size: number): Promise<Buffer> {
   }
 }
 
+export const isCompressed = (compression: string): boolean => compression !== '' && compression !== 'none';
+
 /** As much of a chunk as can be read: less than `size` if it is cut or damaged. */
-export async function inflateChunk(compression: string, bytes: Buffer, size: number): Promise<Buffer> {
-  if (compression === '' || compression === 'none') return bytes;
+export async function inflateChunk(compression: string, bytes: Uint8Array, size: number): Promise<Uint8Array> {
+  if (!isCompressed(compression)) return bytes;
   checkLimit('blockBytes', size, 'a compressed chunk');
   if (compression === 'zstd') return inflateZstd(bytes, 'blockBytes');
   if (compression === 'lz4') return inflateLz4(bytes, size);

@@ -3,8 +3,8 @@ import type * as Mcap from '@mcap/core';
 import type { Contents } from '../recording';
 import type { BagFile } from './bag-file';
 import { createChannel, type Channel, type StoredMessage } from './channel';
-import { inflateChunk } from './compression';
-import { forEachRecord, openRecordFile, type Chunk, type RecordFormat, type Span } from './record-file';
+import { forEachRecord, openRecordFile, type RecordFormat, type Span } from './record-file';
+import type { PackedChunk } from './unpack-chunks';
 
 export const MCAP_MAGIC = '\x89MCAP0\r\n';
 
@@ -13,6 +13,8 @@ const PREFIX = 9;
 const MESSAGE_DATA = PREFIX + 22;
 const CHUNK_COMPRESSION = PREFIX + 32;
 const FOOTER = PREFIX + 20;
+
+const HEADLESS_CHUNK: PackedChunk = { compression: '', stored: new Uint8Array(0), size: NaN, checksum: 0 };
 
 /**
  * The library parses every record but chunks and messages. Its readers copy those three times over, and give up on a
@@ -36,10 +38,16 @@ class McapFormat implements RecordFormat {
     return PREFIX + bytes.readUIntLE(at + 1, 6);
   }
 
-  openChunk(record: Buffer): Promise<Chunk> | undefined {
-    return record[0] === this.library.Opcode.CHUNK && record.length > CHUNK_COMPRESSION
-      ? unpackChunk(record)
-      : undefined;
+  readChunk(record: Buffer): PackedChunk | undefined {
+    if (record[0] !== this.library.Opcode.CHUNK || record.length <= CHUNK_COMPRESSION) return undefined;
+    const nameEnd = CHUNK_COMPRESSION + record.readUInt32LE(PREFIX + 28);
+    if (nameEnd + 8 > record.length) return HEADLESS_CHUNK;
+    return {
+      compression: record.toString('utf8', CHUNK_COMPRESSION, nameEnd),
+      stored: record.subarray(nameEnd + 8, nameEnd + 8 + Number(record.readBigUInt64LE(nameEnd))),
+      size: Number(record.readBigUInt64LE(PREFIX + 16)),
+      checksum: record.readUInt32LE(PREFIX + 24),
+    };
   }
 
   readRecord(record: Buffer): StoredMessage | undefined {
@@ -108,16 +116,6 @@ class McapFormat implements RecordFormat {
     if (type === undefined && record.schemaId !== 0) return;
     this.channels.set(record.id, createChannel(record.topic, type ?? 'unknown', record.messageEncoding));
   }
-}
-
-async function unpackChunk(record: Buffer): Promise<Chunk> {
-  const size = Number(record.readBigUInt64LE(PREFIX + 16));
-  const checksum = record.readUInt32LE(PREFIX + 24);
-  const nameEnd = CHUNK_COMPRESSION + record.readUInt32LE(PREFIX + 28);
-  if (nameEnd + 8 > record.length) return { records: Buffer.alloc(0), intact: false };
-  const stored = record.subarray(nameEnd + 8, nameEnd + 8 + Number(record.readBigUInt64LE(nameEnd)));
-  const records = await inflateChunk(record.toString('utf8', CHUNK_COMPRESSION, nameEnd), stored, size);
-  return { records, intact: records.length === size && (checksum === 0 || checksum === crc32(records)) };
 }
 
 export async function openMcap(file: BagFile): Promise<Contents> {

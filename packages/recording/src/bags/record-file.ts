@@ -1,13 +1,14 @@
+import { sum } from '@rigcal/geometry';
 import { reading } from '@rigcal/messages';
+import { isShared, threaded } from '@rigcal/threads';
 import { BLOCK_BYTES, earliest, latest, type Block, type Contents } from '../recording';
 import type { BagFile } from './bag-file';
+import type { Lease } from './buffer-pool';
 import { tally, toRecorded, type Channel, type StoredMessage } from './channel';
+import { isCompressed } from './compression';
+import { asBuffer, unpackChunks, type Chunk, type PackedChunk } from './unpack-chunks';
 
-export interface Chunk {
-  /** As many of its records as could be read. */
-  readonly records: Buffer;
-  readonly intact: boolean;
-}
+const unpackOnThread = threaded('unpack-chunks', unpackChunks);
 
 /** MCAP and ROS 1 bags are both a row of records, some of them chunks of further records, and an index at the end. */
 export interface RecordFormat {
@@ -18,7 +19,7 @@ export interface RecordFormat {
   /** The length of the record at `at`: Infinity if too little of it is there to tell, NaN if it is no record. */
   recordSize(bytes: Buffer, at: number): number;
   /** Undefined unless the record, which may be cut short, is a chunk. */
-  openChunk(record: Buffer): Promise<Chunk> | undefined;
+  readChunk(record: Buffer): PackedChunk | undefined;
   /** Takes note of a channel, or returns a message. */
   readRecord(record: Buffer): StoredMessage | undefined;
   /** The chunks in file order, with the channels counted. Undefined if the file has no whole index. */
@@ -38,27 +39,37 @@ export function forEachRecord(format: RecordFormat, bytes: Buffer, visit: (recor
   return at;
 }
 
+function unpack(chunks: readonly PackedChunk[], lease: Lease): Promise<Chunk[]> {
+  const room = lease.share(sum(chunks.map(({ compression, size }) => (isCompressed(compression) ? size : 0))));
+  const isWork = room !== undefined || chunks.some(({ checksum }) => checksum !== 0);
+  return (isWork && isShared(chunks[0].stored) ? unpackOnThread : unpackChunks)({ chunks, room });
+}
+
 /** Messages stay views of the bytes read. */
-async function readMessages(format: RecordFormat, bytes: Buffer): Promise<{ found: StoredMessage[]; intact: boolean }> {
+async function readMessages(format: RecordFormat, bytes: Buffer, lease: Lease) {
+  const records: Buffer[] = [];
+  const whole = forEachRecord(format, bytes, (record) => records.push(record));
+  const cut = bytes.subarray(whole);
+  const packed = [...records, cut].map((record) => format.readChunk(record));
+  const chunks = await unpack(
+    packed.filter((chunk) => chunk !== undefined),
+    lease,
+  );
+
   const found: StoredMessage[] = [];
   const take = (record: Buffer) => {
     const message = format.readRecord(record);
     if (message) found.push(message);
   };
-  const records: Buffer[] = [];
-  const whole = forEachRecord(format, bytes, (record) => records.push(record));
-  let intact = whole === bytes.length;
-  for (const record of records) {
-    const opening = format.openChunk(record);
-    if (!opening) {
-      take(record);
-      continue;
-    }
-    const chunk = await opening;
-    if (!chunk.intact || forEachRecord(format, chunk.records, take) < chunk.records.length) intact = false;
-  }
-  const cutChunk = await format.openChunk(bytes.subarray(whole));
-  if (cutChunk) forEachRecord(format, cutChunk.records, take);
+  let intact = cut.length === 0;
+  records.forEach((record, k) => {
+    const chunk = packed[k] && chunks.shift();
+    if (!chunk) take(record);
+    else if (!chunk.intact || forEachRecord(format, asBuffer(chunk.records), take) < chunk.records.length)
+      intact = false;
+  });
+  // What remains is the chunk that was cut, if any.
+  for (const chunk of chunks) forEachRecord(format, asBuffer(chunk.records), take);
   return { found, intact };
 }
 
@@ -66,14 +77,15 @@ async function readMessages(format: RecordFormat, bytes: Buffer): Promise<{ foun
 async function scan(file: BagFile, format: RecordFormat): Promise<{ spans: Span[]; reached: number }> {
   const spans: Span[] = [];
   for (let offset = format.firstRecord; ;) {
-    let bytes = await file.read(offset, BLOCK_BYTES);
+    const lease = file.lease();
+    let bytes = await file.read(offset, BLOCK_BYTES, lease);
     const first = format.recordSize(bytes, 0);
-    if (first > bytes.length && first < Infinity) bytes = await file.read(offset, first);
+    if (first > bytes.length && first < Infinity) bytes = await file.read(offset, first, lease);
     const whole = forEachRecord(format, bytes, () => undefined);
     if (whole > 0) bytes = bytes.subarray(0, whole);
-    const { found } = await readMessages(format, bytes);
+    const { found } = await readMessages(format, bytes, lease);
     if (found.length > 0) spans.push({ offset, bytes: bytes.length, ...tally(found) });
-    file.pool.recycle(bytes.buffer);
+    lease.end();
     if (whole === 0) return { spans, reached: offset };
     offset += whole;
   }
@@ -115,11 +127,12 @@ export async function openRecordFile(
     ...span,
     read: (wants) =>
       reading(file.path, async () => {
-        const { found, intact } = await readMessages(format, await file.read(offset, span.bytes));
+        const lease = file.lease();
+        const { found, intact } = await readMessages(format, await file.read(offset, span.bytes, lease), lease);
         if (!intact && offset < reached) file.warn(`a damaged chunk near byte ${offset} is left out`);
         return toRecorded(
           found.filter(({ channel }) => wants(channel.name)),
-          file.pool,
+          lease,
         );
       }),
   });

@@ -2,8 +2,8 @@ import { InputError } from '@rigcal/messages';
 import type { Contents } from '../recording';
 import type { BagFile } from './bag-file';
 import { createChannel, type Channel, type StoredMessage } from './channel';
-import { inflateChunk } from './compression';
-import { forEachRecord, openRecordFile, type Chunk, type RecordFormat, type Span } from './record-file';
+import { forEachRecord, openRecordFile, type RecordFormat, type Span } from './record-file';
+import type { PackedChunk } from './unpack-chunks';
 
 export const ROS1_MAGIC = '#ROSBAG V2.0\n';
 
@@ -57,13 +57,11 @@ class Ros1Format implements RecordFormat {
     return at + header + 8 > bytes.length ? Infinity : header + 8 + bytes.readUInt32LE(at + 4 + header);
   }
 
-  openChunk(record: Buffer): Promise<Chunk> | undefined {
+  readChunk(record: Buffer): PackedChunk | undefined {
     const { op, header, data } = split(record);
     // A chunk left open claims to be empty. Its records follow it.
     if (op !== OPS.chunk || data.length === 0) return undefined;
-    const size = header.integer('size', 4);
-    const inflating = inflateChunk(header.text('compression'), data, size);
-    return inflating.then((records) => ({ records, intact: records.length === size }));
+    return { compression: header.text('compression'), stored: data, size: header.integer('size', 4), checksum: 0 };
   }
 
   readRecord(record: Buffer): StoredMessage | undefined {

@@ -19,7 +19,7 @@ export function fileTopic<Type extends TypeName>(
     const read = async () => {
       const message: MessageTypes[TypeName] = await load(files[k], stamp);
       const decode = <Own extends TypeName>() => message as MessageTypes[Own];
-      return [{ topic: name, type, received: stamp, decode, release: () => undefined }];
+      return [{ topic: name, type, received: stamp, decode, isLent: false, release: () => undefined }];
     };
     return { start: stamp, end: stamp, bytes: 0, topics, read };
   });

@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { checkLimit, InputError } from '@rigcal/messages';
 import type { BagFile } from '../bag-file';
+import type { Lease } from '../buffer-pool';
 
 const LOG_HEADER = 32;
 const FRAME_HEADER = 24;
@@ -72,10 +73,10 @@ export class Pages {
    * A row's whole payload: `local`, then a chain of pages that each begin with the next one's number. A recorder lays
    * them one after another, so they are read in one go and closed up in place. Undefined if the chain is broken.
    */
-  async readPayload(local: Buffer, firstOverflow: number, size: number): Promise<Buffer | undefined> {
+  async readPayload(local: Buffer, firstOverflow: number, size: number, lease: Lease): Promise<Buffer | undefined> {
     let run = this.overflowPages(size - local.length);
     if (run > this.count) return undefined;
-    const payload = this.file.pool.take(local.length + run * this.size);
+    const payload = lease.take(local.length + run * this.size);
     let filled = local.copy(payload);
     for (let next = firstOverflow; filled < size;) {
       const first = next;

@@ -1,7 +1,7 @@
 import { InputError, reading } from '@rigcal/messages';
-import { BLOCK_BYTES, type Block, type Contents, type TopicFilter } from '../../recording';
+import { BLOCK_BYTES, type Block, type Contents, type RecordedMessage, type TopicFilter } from '../../recording';
 import type { BagFile } from '../bag-file';
-import { createChannel, tally, toRecorded, type Channel, type Entry, type StoredMessage } from '../channel';
+import { createChannel, tally, toRecorded, type Channel, type Entry } from '../channel';
 import { Pages } from './pages';
 import { forEachLeaf, readCells, readColumns, readPayload, readRows, type Cell } from './tables';
 
@@ -27,13 +27,14 @@ class SqliteBag {
 
   async open(): Promise<Contents> {
     const { pages } = this;
-    const schema = [...(await readRows(pages, 1, 4)).values()];
+    const lease = this.file.lease();
+    const schema = [...(await readRows(pages, 1, 4, lease)).values()];
     const [topics, messages] = ['topics', 'messages'].map((table) => {
       const root = schema.find(([kind, name]) => kind === 'table' && name === table)?.[3];
       if (typeof root === 'bigint') return Number(root);
       throw new InputError(`has no table "${table}": it is not a ROS 2 bag, or was cut before its first message`);
     });
-    for (const [id, [, name, type, encoding]] of await readRows(pages, topics, 4)) {
+    for (const [id, [, name, type, encoding]] of await readRows(pages, topics, 4, lease)) {
       const isTopic = typeof name === 'string' && typeof type === 'string';
       if (isTopic)
         this.channels.set(
@@ -41,6 +42,7 @@ class SqliteBag {
           createChannel(name, type, typeof encoding === 'string' && encoding ? encoding : 'cdr'),
         );
     }
+    lease.end();
     const whole = pages.claimed <= pages.count && forEachLeaf(pages, messages, (leaf, cells) => this.add(leaf, cells));
     if (!whole) this.salvage();
     this.closeBlock();
@@ -91,22 +93,22 @@ class SqliteBag {
 
   private closeBlock(): void {
     const { leaves, rows, bytes } = this;
-    const read = (wants: TopicFilter) =>
-      reading(this.file.path, async () => toRecorded(await this.read(leaves, wants), this.file.pool));
+    const read = (wants: TopicFilter) => reading(this.file.path, () => this.read(leaves, wants));
     if (rows.length > 0) this.blocks.push({ ...tally(rows), bytes, read });
     [this.leaves, this.rows, this.bytes] = [[], [], 0];
   }
 
-  private async read(leaves: readonly number[], wants: TopicFilter): Promise<StoredMessage[]> {
+  private async read(leaves: readonly number[], wants: TopicFilter): Promise<RecordedMessage[]> {
+    const lease = this.file.lease();
     const stored = [];
     for (const { cell, channel, received } of leaves.flatMap((leaf) => this.rowsOf(readCells(this.pages, leaf)))) {
       if (!wants(channel.name)) continue;
-      const payload = await readPayload(this.pages, cell);
+      const payload = await readPayload(this.pages, cell, lease);
       const data = payload && readColumns(payload, 4)[3];
       if (Buffer.isBuffer(data)) stored.push({ channel, received, data });
       else this.file.warn(`damaged messages on ${channel.name} are left out`);
     }
-    return stored;
+    return toRecorded(stored, lease);
   }
 }
 

@@ -1,4 +1,5 @@
 import { checkLimit } from '@rigcal/messages';
+import type { Lease } from '../buffer-pool';
 import type { Pages } from './pages';
 
 const INTERIOR = 5;
@@ -72,9 +73,13 @@ export function forEachLeaf(pages: Pages, root: number, visit: (number: number, 
   return whole;
 }
 
-export async function readPayload(pages: Pages, { local, overflow, size }: Cell): Promise<Buffer | undefined> {
+export async function readPayload(
+  pages: Pages,
+  { local, overflow, size }: Cell,
+  lease: Lease,
+): Promise<Buffer | undefined> {
   checkLimit('messageBytes', size, 'a row');
-  return local.length === size ? local : pages.readPayload(local, overflow, size);
+  return local.length === size ? local : pages.readPayload(local, overflow, size, lease);
 }
 
 const FIXED_SIZES = [0, 1, 2, 3, 4, 6, 8, 8, 0, 0, 0, 0];
@@ -99,10 +104,16 @@ export function readColumns(payload: Buffer, most: number): Value[] {
 }
 
 /** For small tables. */
-export async function readRows(pages: Pages, root: number, columns: number): Promise<Map<number, Value[]>> {
+export async function readRows(
+  pages: Pages,
+  root: number,
+  columns: number,
+  lease: Lease,
+): Promise<Map<number, Value[]>> {
   const cells: Cell[] = [];
   forEachLeaf(pages, root, (_, found) => cells.push(...found));
   const rows = new Map<number, Value[]>();
-  for (const cell of cells) rows.set(cell.rowid, readColumns((await readPayload(pages, cell)) ?? cell.local, columns));
+  for (const cell of cells)
+    rows.set(cell.rowid, readColumns((await readPayload(pages, cell, lease)) ?? cell.local, columns));
   return rows;
 }

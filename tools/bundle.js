@@ -1,0 +1,57 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+
+/** Libraries load far faster from one file than from hundreds, so all but these are bundled. */
+const UNBUNDLED = [
+  // They find native code or WebAssembly beside their own files.
+  ...['webgpu', 'rclnodejs', 'zstddec', '@foxglove/wasm-*'],
+  // Some of what they depend on has no licence file to pass on.
+  ...['fast-xml-parser', 'write-file-atomic'],
+];
+
+/** The programs of worker threads, by the names that `threaded` is given. */
+const WORKERS = {
+  'unpack-chunks': join(ROOT, 'packages/recording/src/bags/unpack-chunks.worker.ts'),
+  'decode-cloud': join(ROOT, 'apps/scan-ingest/src/lidar/decode-cloud.worker.ts'),
+};
+
+export const bundle = (outdir, options) =>
+  build({
+    outdir,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    external: UNBUNDLED,
+    // Of a library's ES modules, only what is used is kept.
+    mainFields: ['module', 'main'],
+    alias: { rxjs: join(ROOT, 'node_modules/rxjs/dist/esm'), 'ml-matrix': join(ROOT, 'node_modules/ml-matrix/src') },
+    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+    loader: { '.wgsl': 'text' },
+    sourcemap: true,
+    metafile: true,
+    logLevel: 'warning',
+    ...options,
+  });
+
+/** Apart from the rest, so that a thread loads only what it runs. */
+export const bundleWorkers = (outdir) => bundle(outdir, { entryPoints: WORKERS, splitting: false });
+
+/** The licence of every library that these builds took in. */
+export function writeNotices(outdir, builds) {
+  const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const folders = new Set(inputs.flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const notices = [...folders].sort().map((folder) => {
+    const read = (file) => readFileSync(join(folder, file), 'utf8');
+    const { name, version, license } = JSON.parse(read('package.json'));
+    const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copyright)/i.test(file));
+    if (texts.length === 0) throw new Error(`${name} has no licence file, so it must not be bundled`);
+    return [`${name} ${version} (${license})`, ...texts.map(read)].join('\n\n');
+  });
+  writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), notices.join(`\n${'-'.repeat(80)}\n`));
+}
