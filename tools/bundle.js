@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -19,7 +19,13 @@ const WORKERS = {
   'decode-cloud': join(ROOT, 'apps/scan-ingest/src/lidar/decode-cloud.worker.ts'),
 };
 
-export const bundle = (outdir, options) =>
+/** Half of zod is translations, which its `z` would drag in. English is imported by another path. */
+const withoutTranslations = {
+  name: 'without-translations',
+  setup: (bundler) => bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {};' })),
+};
+
+export const bundle = (outdir, { plugins = [], ...options }) =>
   build({
     outdir,
     bundle: true,
@@ -33,6 +39,7 @@ export const bundle = (outdir, options) =>
     alias: { rxjs: join(ROOT, 'node_modules/rxjs/dist/esm'), 'ml-matrix': join(ROOT, 'node_modules/ml-matrix/src') },
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
     loader: { '.wgsl': 'text' },
+    plugins: [withoutTranslations, ...plugins],
     sourcemap: true,
     metafile: true,
     logLevel: 'warning',
@@ -41,6 +48,13 @@ export const bundle = (outdir, options) =>
 
 /** Apart from the rest, so that a thread loads only what it runs. */
 export const bundleWorkers = (outdir) => bundle(outdir, { entryPoints: WORKERS, splitting: false });
+
+/** Chunks are named by their content, so those of earlier builds would pile up and be packed. */
+export function removeStaleChunks(outdir, builds) {
+  const written = builds.flatMap(({ metafile }) => Object.keys(metafile.outputs).map((path) => basename(path)));
+  const isStale = (file) => /-[A-Z2-7]{8}\.js(\.map)?$/.test(file) && !written.includes(file);
+  for (const file of readdirSync(outdir).filter(isStale)) rmSync(join(outdir, file));
+}
 
 /** The licence of every library that these builds took in. */
 export function writeNotices(outdir, builds) {

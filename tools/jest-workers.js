@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 
 const FOLDER = new URL('../.cache/jest-workers/', import.meta.url);
 
-export const workerFile = (name) => new URL(`${name}.js`, FOLDER).href;
+export const workerFile = (name) => new URL(`${name}.js`, FOLDER);
 
 export default async function setUp() {
   const { bundleWorkers } = await import('./bundle.js');

@@ -29,14 +29,16 @@ function squaredRanges({ points }: Returns, indices: Int32Array): Float32Array {
 export function sampleSurfaces(returns: Returns, wanted: number, seed: number): Returns {
   if (returns.beams.length <= wanted) return returns;
   const knee = quantile(squaredRanges(returns, spreadIndices(returns.beams.length, KNEE_SAMPLES, 0)), 0.8);
-  const offset = Math.floor(scramble(seed) * 2 ** 29);
+  const offset = (scramble(seed) * 2 ** 29) | 0;
   const candidates = spreadIndices(returns.beams.length, CANDIDATES_PER_SAMPLE * wanted, offset);
   const appeals = squaredRanges(returns, candidates);
   let total = 0;
   for (let index = 0; index < appeals.length; index++) total += appeals[index] /= appeals[index] + knee;
   let count = 0;
   for (let index = 0; index < appeals.length; index++) {
-    if (scramble(offset - 1 - index) * total < wanted * appeals[index]) candidates[count++] = candidates[index];
+    // Without a branch, which no processor could predict.
+    candidates[count] = candidates[index];
+    count += Number(scramble(offset - 1 - index) * total < wanted * appeals[index]);
   }
   return pickReturns(returns, candidates.subarray(0, count));
 }

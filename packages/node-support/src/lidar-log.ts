@@ -19,6 +19,10 @@ export function sampleScan(scan: Scan, seed: number): Returns {
 export const scansWithin = (budgetBytes: number): number =>
   Math.floor(budgetBytes / (RETURNS_PER_SCAN * BYTES_PER_RETURN));
 
+function retime(points: Float32Array, start: number, pace: number): void {
+  for (let at = 3; at < points.length; at += 4) points[at] = start + pace * points[at];
+}
+
 /** What is kept of one LiDAR's three topics, each of which has one message for each scan. */
 export class LidarLog {
   private scans: { readonly stamp: bigint; readonly returns: Returns }[] = [];
@@ -84,15 +88,14 @@ export class LidarLog {
     const total = sum(scans.map(({ returns }) => returns.beams.length));
     const joined = { points: new Float32Array(4 * total), beams: new Uint16Array(total) };
     let count = 0;
-    scans.forEach(({ stamp, returns: { points, beams } }, index) => {
-      const start = secondsBetween(this.origin, stamp);
+    for (const [index, { stamp, returns }] of scans.entries()) {
+      joined.points.set(returns.points, 4 * count);
+      joined.beams.set(returns.beams, count);
       // A sweep of one pose is odometry's finding that it took no time.
       const pace = this.sweeps[since + index].poses.length > 1 ? 1 : 0;
-      joined.points.set(points, 4 * count);
-      joined.beams.set(beams, count);
-      for (let at = 3; at < points.length; at += 4) joined.points[4 * count + at] = start + pace * points[at];
-      count += beams.length;
-    });
+      const points = joined.points.subarray(4 * count, 4 * (count += returns.beams.length));
+      retime(points, secondsBetween(this.origin, stamp), pace);
+    }
     return joined;
   }
 }

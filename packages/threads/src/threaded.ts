@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
+import { fileURLToPath } from 'node:url';
 import { isSharedArrayBuffer } from 'node:util/types';
 import type { Piscina } from 'piscina';
 import { workerFile } from './worker-file';
@@ -36,7 +37,8 @@ export function threaded<Job, Result>(
   worker: string,
   work: (job: Job) => Result | Promise<Result>,
 ): (job: Job) => Promise<Result> {
-  const run = (job?: Job): Promise<Result> => (pool ??= openPool()).run(job, { filename: workerFile(worker) });
+  const filename = fileURLToPath(workerFile(worker));
+  const run = (job?: Job): Promise<Result> => (pool ??= openPool()).run(job, { filename });
   let starting: Promise<unknown> | undefined;
   let started = false;
   return async (job) => {

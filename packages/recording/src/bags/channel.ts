@@ -45,6 +45,13 @@ export function tally(entries: readonly Entry[]): Pick<Block, 'start' | 'end' | 
   };
 }
 
+/** CDR aligns its values from the end of a 4-byte header. Where memory agrees, arrays are read without a loop. */
+function alignedCopy(data: Uint8Array): Uint8Array {
+  const copy = Buffer.allocUnsafe(4 + data.length).subarray(4);
+  copy.set(data);
+  return copy;
+}
+
 class EncodedMessage implements RecordedMessage {
   readonly topic: string;
   readonly type: string;
@@ -65,7 +72,7 @@ class EncodedMessage implements RecordedMessage {
 
   decode<Type extends TypeName>(type: Type): MessageTypes[Type] {
     // Arrays in a message are views of its bytes. Only clouds are worth keeping a whole block alive for.
-    const data = isCloudType(type) ? this.data : Buffer.from(this.data);
+    const data = isCloudType(type) ? this.data : alignedCopy(this.data);
     if (this.encoding === 'cdr') return decodeCdr(type, data);
     if (this.encoding === 'ros1') return decodeRos1(type, data);
     throw new InputError(`it is encoded as ${this.encoding}, not cdr or ros1`);
