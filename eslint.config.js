@@ -14,8 +14,9 @@ const mayImport = {
   messages: ['geometry'],
   threads: [],
   recording: ['geometry', 'messages', 'threads'],
-  graph: ['messages'],
-  report: ['geometry', 'evidence', 'messages'],
+  'user-yaml': ['messages'],
+  graph: ['messages', 'user-yaml'],
+  report: ['geometry', 'evidence', 'messages', 'user-yaml'],
   protocol: ['geometry', 'evidence', 'messages', 'graph', 'report'],
   'node-support': [...estimatorBase, 'messages', 'graph', 'report', 'protocol'],
   // The simulator is the estimators' independent witness, so it shares not even their geometry.

@@ -1,4 +1,4 @@
-import { hint } from '@rigcal/graph';
+import { hint } from '@rigcal/user-yaml';
 import { addSeconds, InputError, secondsBetween } from '@rigcal/messages';
 import { absolutePattern, matchesPattern, patternsSchema } from '@rigcal/protocol';
 import type { RecordedTopic, Recording } from '@rigcal/recording';

@@ -1,8 +1,23 @@
+import { setImmediate } from 'node:timers/promises';
 import { defineNode, publication } from '@rigcal/graph';
 import { InputError } from '@rigcal/messages';
 import { estimatesOf, eventsOf, topics, viewsOf, type EventOf } from '@rigcal/protocol';
 import { assembleResult, prepareOutput, serializeResult, writeResult } from '@rigcal/report';
-import { defer, EMPTY, filter, ignoreElements, map, merge, scan, take, tap, withLatestFrom } from 'rxjs';
+import {
+  concat,
+  defer,
+  EMPTY,
+  filter,
+  ignoreElements,
+  map,
+  merge,
+  mergeMap,
+  of,
+  scan,
+  take,
+  tap,
+  withLatestFrom,
+} from 'rxjs';
 import { completeParts, gather, NOTHING_YET } from './gather';
 import { monitorLive } from './live/monitor-live';
 import { parameters } from './parameters';
@@ -16,6 +31,9 @@ function requireSecondSensor(event: EventOf<'bag_opened' | 'ingestion_ended'>): 
   if (sources.length > 1) return;
   throw new InputError(`${sources[0]} is the only sensor; calibration needs a second LiDAR or an IMU`);
 }
+
+/** A Ctrl-C during the solve is handled only once the event loop has gone round, and must stop the saving. */
+const hearSignals = () => setImmediate().then(() => setImmediate());
 
 /** Joins the sensors' estimates and every node's account of its work into one result. */
 export const calibrationMonitor = defineNode({
@@ -37,10 +55,17 @@ export const calibrationMonitor = defineNode({
       take(1),
       map(assembleResult),
       withLatestFrom(viewsOf(context)),
-      context.sequentially(async function* ([result, views]) {
-        yield publication(topics.result, { data: serializeResult(result) });
-        if (out !== undefined) await writeResult(out, result, views);
-      }),
+      mergeMap(([result, views]) =>
+        concat(
+          of(publication(topics.result, { data: serializeResult(result) })),
+          out === undefined
+            ? EMPTY
+            : defer(hearSignals).pipe(
+                mergeMap(() => writeResult(out, result, views)),
+                ignoreElements(),
+              ),
+        ),
+      ),
     );
   },
 });

@@ -4,11 +4,12 @@ import { InputError } from '@rigcal/messages';
 import { calibrationParameters, hintFor, limitsOf, openBackend, sensorResult, workRecord } from '@rigcal/node-support';
 import { hashFiles, readCloud } from '@rigcal/recording';
 import { registerRig, snapshotData } from '@rigcal/registration';
-import { assembleResult, guessFor, printable, readGuess, VIEW_POINTS } from '@rigcal/report';
+import { assembleResult, guessFor, printable, readGuess, RESULT_FILES, VIEW_POINTS } from '@rigcal/report';
 import type { Calibrated } from './finish';
-import type { CalibrationOptions } from './options';
+import type { CalibrationOptions, OutputOptions } from './options';
+import { claimOutputs } from './spare-inputs';
 
-export interface AlignOptions extends CalibrationOptions {
+interface AlignOptions extends CalibrationOptions, OutputOptions {
   /** The cloud file that the others are placed against. */
   readonly reference: string;
   readonly clouds: readonly string[];
@@ -32,6 +33,7 @@ async function readSnapshot(path: string) {
 /** Calibrates LiDARs from one still cloud each. */
 export async function alignClouds(options: AlignOptions): Promise<Calibrated> {
   const paths = [options.reference, ...options.clouds];
+  await claimOutputs(options.out, RESULT_FILES, [...paths, options.guess]);
   const [referenceName, ...names] = frameNames(paths);
   const parameters = calibrationParameters.parse({
     backend: options.backend,

@@ -7,7 +7,7 @@ export interface Calibrated {
   readonly views: Views;
 }
 
-/** Saves a result, prints it and sets the exit status. Call `prepareOutput(out)` before the work. */
+/** Saves a result, prints it and sets the exit status. */
 export async function finish({ result, views }: Calibrated, { out, strict }: OutputOptions): Promise<void> {
   try {
     for (const path of await writeResult(out, result, views)) console.error(`wrote ${path}`);

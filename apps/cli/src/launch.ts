@@ -8,8 +8,9 @@ import { healthOf, notice, parseEvent, topics, type Heard, type RigEvent } from 
 import { map, merge, mergeAll, type Observable } from 'rxjs';
 import { NODES } from './nodes';
 import type { BagOptions, CalibrationOptions } from './options';
+import { spareInputsOfNodes } from './spare-inputs';
 
-export const LAUNCH_DIRECTORY = join(PACKAGE_DIRECTORY, 'launch');
+const LAUNCH_DIRECTORY = join(PACKAGE_DIRECTORY, 'launch');
 
 /** Running nodes. Topic names are relative to their namespace. What subscribes before an `await` misses nothing. */
 export interface Launched extends TopicReader {
@@ -25,8 +26,6 @@ export interface Launched extends TopicReader {
 }
 
 export type RunOptions = Pick<GraphOptions, 'signal' | 'transport'>;
-
-export const isLive = ({ parameters }: NodeInstance): boolean => parameters.live === true;
 
 /** `file` is a path, or the name of a shipped launch file. */
 export const loadNodes = (file: string, args: Readonly<Record<string, string>>): NodeInstance[] =>
@@ -45,12 +44,12 @@ export function openRos(rosArguments?: readonly string[]): Promise<Transport & D
 export const onRespawn = ({ name, respawnDelay }: NodeInstance, error: unknown): Publication =>
   notice('warning', `${name} failed, and starts again in ${respawnDelay} s: ${causeOf(error)}`);
 
-export const startNodes = (nodes: readonly NodeInstance[], { signal, transport }: RunOptions): Graph =>
-  startGraph(nodes, { signal, transport, onRespawn });
+export function startNodes(nodes: readonly NodeInstance[], { signal, transport }: RunOptions): Graph {
+  spareInputsOfNodes(nodes);
+  return startGraph(nodes, { signal, transport, onRespawn });
+}
 
-/** Runs a ROS 2 YAML launch file in this process. A live one needs `transport: await openRos()` to hear the drivers. */
-export function launch(file: string, args: Readonly<Record<string, string>>, options: RunOptions = {}): Launched {
-  const nodes = loadNodes(file, args);
+export function launchNodes(nodes: readonly NodeInstance[], options: RunOptions = {}): Launched {
   const { finished, observe, call } = startNodes(nodes, options);
   const namespaces = [...new Set(nodes.map((node) => node.namespace))];
   const [namespace] = namespaces;
@@ -65,14 +64,18 @@ export function launch(file: string, args: Readonly<Record<string, string>>, opt
   };
 }
 
+/** Runs a ROS 2 YAML launch file in this process. A live one needs `transport: await openRos()` to hear the drivers. */
+export const launch = (file: string, args: Readonly<Record<string, string>>, options?: RunOptions): Launched =>
+  launchNodes(loadNodes(file, args), options);
+
 export interface ReplayOptions extends BagOptions, CalibrationOptions, RunOptions {
   readonly bag: string;
   /** With false, axes that the guess calls fixed are measured too. */
   readonly obeyFixed?: boolean;
 }
 
-/** Runs a shipped launch file with the options as its arguments. */
-export function launchOnBag(name: 'replay' | 'odometry', options: ReplayOptions): Launched {
+/** The nodes of a shipped launch file, with the options as its arguments. */
+export function nodesOnBag(name: 'replay' | 'odometry', options: ReplayOptions): NodeInstance[] {
   const { bag, params, start, duration, include, exclude, reference, guess, backend } = options;
   const values = {
     ...{ bag, params, start, duration, include, exclude, reference, guess, backend },
@@ -85,5 +88,5 @@ export function launchOnBag(name: 'replay' | 'odometry', options: ReplayOptions)
   const args = Object.entries(values)
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)]);
-  return launch(join(LAUNCH_DIRECTORY, `${name}.launch.yaml`), Object.fromEntries(args), options);
+  return loadNodes(join(LAUNCH_DIRECTORY, `${name}.launch.yaml`), Object.fromEntries(args));
 }

@@ -47,8 +47,13 @@ async function abort(error: unknown): Promise<void> {
   process.stderr.write('', () => process.exit(status));
 }
 
-// A reader that has seen enough, such as `head`, closes the pipe.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => (error.code === 'EPIPE' ? process.exit() : abort(error)));
+process.stdout.on('error', async (error: NodeJS.ErrnoException) => {
+  // A reader that has seen enough, such as `head`, closes the pipe.
+  if (error.code === 'EPIPE') process.exit();
+  await abort((await import('@rigcal/report')).writeFault('stdout', error));
+});
+// A log that cannot be written is no reason to lose the result.
+process.stderr.on('error', () => undefined);
 // Node's own status for a crash is 1, which here means that a calibration failed.
 process.on('uncaughtException', abort);
 

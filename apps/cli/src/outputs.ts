@@ -1,7 +1,5 @@
-import { hint, type Publication } from '@rigcal/graph';
-import { reading } from '@rigcal/messages';
-import { topics } from '@rigcal/protocol';
-import { createMcapWriter } from '@rigcal/recording';
+import type { Publication } from '@rigcal/graph';
+import { hint } from '@rigcal/user-yaml';
 import { stringify } from 'yaml';
 
 /** Takes all that the nodes publish, under absolute names. */
@@ -28,27 +26,6 @@ export function echo(wanted: readonly string[]): Output {
       for (const topic of wanted.filter((topic) => !heard.has(topic))) {
         console.error(`warning: nothing was published on ${topic}; ${hint(topic, [...heard].sort())}`);
       }
-    },
-  };
-}
-
-/** The sensors' own data is no output, and would be nearly all of the file. */
-const isOutput = ({ topic }: Publication): boolean =>
-  topic.latched !== undefined ||
-  [topics.odometry, topics.sweep, topics.diagnostics].some(({ type }) => type === topic.type);
-
-export async function record(path: string): Promise<Output> {
-  const writer = await reading(path, () => createMcapWriter(path));
-  return {
-    take(publication) {
-      if (!isOutput(publication)) return;
-      const { topic, message } = publication;
-      // A failure to write is told by close.
-      writer.write(topic.name, topic.type, message, BigInt(Date.now()) * 1_000_000n).catch(() => undefined);
-    },
-    async close() {
-      await reading(path, () => writer.close());
-      console.error(`wrote ${path}`);
     },
   };
 }

@@ -1,9 +1,11 @@
 import { topics, viewsOf } from '@rigcal/protocol';
-import { parseResult, type Result, type Views } from '@rigcal/report';
+import { parseResult, RESULT_FILES, type Result, type Views } from '@rigcal/report';
 import { lastValueFrom, map, type Observable } from 'rxjs';
 import type { Calibrated } from './finish';
-import { launchOnBag, type Launched, type ReplayOptions } from './launch';
+import { launchNodes, nodesOnBag, type Launched, type ReplayOptions } from './launch';
+import type { OutputOptions } from './options';
 import { withProgress } from './progress';
+import { claimOutputs, inputsOf } from './spare-inputs';
 
 export interface Replay extends Omit<Launched, 'finished' | 'health' | 'call'> {
   /** Resolves once the whole recording is solved. Bad input rejects it with an InputError. */
@@ -20,16 +22,19 @@ export async function outcome<Value>({ finished }: Launched, values: Observable<
   return last;
 }
 
-/** Replays a recording through all the nodes. It prints and writes nothing. */
-export function replay(options: ReplayOptions): Replay {
-  const graph = launchOnBag('replay', options);
+function follow(graph: Launched): Replay {
   const { namespace, events, subscribe, subscribeAll } = graph;
   const result = outcome(graph, subscribe(topics.result).pipe(map(({ data }) => parseResult(data))));
   return { namespace, events, subscribe, subscribeAll, result, views: lastValueFrom(viewsOf(graph)) };
 }
 
-/** A replay with its progress and notices on stderr. */
-export async function calibrateBag(options: ReplayOptions): Promise<Calibrated> {
-  const { events, result, views } = replay(options);
+/** Replays a recording through all the nodes. It prints and writes nothing. */
+export const replay = (options: ReplayOptions): Replay => follow(launchNodes(nodesOnBag('replay', options), options));
+
+/** A replay with its progress and notices on stderr. It starts only if the result could be saved in `out`. */
+export async function calibrateBag(options: ReplayOptions & Partial<OutputOptions>): Promise<Calibrated> {
+  const nodes = nodesOnBag('replay', options);
+  if (options.out !== undefined) await claimOutputs(options.out, RESULT_FILES, inputsOf(nodes));
+  const { events, result, views } = follow(launchNodes(nodes));
   return { result: await withProgress(events, result), views: await views };
 }

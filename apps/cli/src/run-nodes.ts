@@ -1,15 +1,16 @@
 import { once } from 'node:events';
 import { within, type NodeInstance, type Publication } from '@rigcal/graph';
 import type { MessageTypes } from '@rigcal/messages';
-import { parseEvent, readHealth, topics } from '@rigcal/protocol';
+import { isLive, parseEvent, readHealth, topics } from '@rigcal/protocol';
 import { parseResult } from '@rigcal/report';
 import { EXIT, exitStatus } from './exit-status';
 import { HealthDisplay } from './health-display';
-import { isLive, openRos, startNodes } from './launch';
-import { echo, record, type Output } from './outputs';
+import { openRos, startNodes } from './launch';
+import { echo, type Output } from './outputs';
 import { ProgressDisplay } from './progress';
+import { record } from './record';
 
-export interface RunNodesOptions {
+interface RunNodesOptions {
   readonly echo?: readonly string[];
   readonly record?: string;
   /** ROS's own arguments, if the nodes are to be on ROS. */
@@ -36,11 +37,13 @@ function terminal(nodes: readonly NodeInstance[]): Output {
 /** Runs nodes in this process until they are done or the user stops them. */
 export async function runNodes(nodes: readonly NodeInstance[], options: RunNodesOptions): Promise<void> {
   const stop = new AbortController();
+  // A handler waits for a solve to pause, so there is none unless something must be closed.
+  const mustClose = options.ros !== undefined || options.record !== undefined;
   // ros2 launch passes on a Ctrl-C that the terminal has delivered already, so a second one must not kill.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort(signal));
+  if (mustClose) for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort(signal));
   using transport = options.ros && (await openRos(options.ros));
   const outputs = [terminal(nodes), echo((options.echo ?? []).map((topic) => within(nodes[0].namespace, topic)))];
-  if (options.record !== undefined) outputs.push(await record(options.record));
+  if (options.record !== undefined) outputs.push(await record(options.record, nodes));
 
   const graph = startNodes(nodes, { transport, signal: stop.signal });
   graph.published.subscribe((publication) => outputs.forEach((output) => output.take(publication)));

@@ -1,4 +1,4 @@
-import { hint } from '@rigcal/graph';
+import { hint } from '@rigcal/user-yaml';
 import { InputError } from '@rigcal/messages';
 import type { RigSensor } from '@rigcal/protocol';
 import { bareFrame, framesIn, guessFor, type Guess, type Notice } from '@rigcal/report';

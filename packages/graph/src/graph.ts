@@ -38,6 +38,8 @@ export interface NodeInstance extends Placement {
   readonly simTime?: boolean;
   /** Seconds from a failure to its next start. Without it, a failure ends the graph. */
   readonly respawnDelay?: number;
+  /** The launch and parameter files that were read to start it. */
+  readonly configuredBy?: readonly string[];
 }
 
 export interface GraphOptions {

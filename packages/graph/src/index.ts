@@ -1,5 +1,4 @@
 export { describeParameters } from './config/describe';
-export { hint } from './config/nearest';
 export { readRosArguments } from './config/ros-arguments';
 export * from './graph';
 export * from './in-process';

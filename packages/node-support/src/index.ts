@@ -5,6 +5,5 @@ export * from './sensor-result';
 export * from './live/calibrate-live';
 export type { LiveCalibrator, Trigger } from './live/live-calibration';
 export { interrupts } from './live/recent';
-export { isSound } from './live/ranking';
 export * from './live/solver';
 export * from './solve-recording';

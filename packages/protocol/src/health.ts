@@ -1,4 +1,11 @@
-import { publication, within, type NodeContext, type Publication, type TopicReader } from '@rigcal/graph';
+import {
+  publication,
+  within,
+  type NodeContext,
+  type NodeInstance,
+  type Publication,
+  type TopicReader,
+} from '@rigcal/graph';
 import { fromNanoseconds, type DiagnosticStatus } from '@rigcal/messages';
 import { EMPTY, map, merge, timer, type Observable } from 'rxjs';
 import { z } from 'zod';
@@ -13,6 +20,8 @@ const HARDWARE = 'rigcal';
 export const liveParameter = {
   live: z.boolean().default(false).describe('Work on sensors as they publish, with no end, and report on /diagnostics'),
 };
+
+export const isLive = ({ parameters }: NodeInstance): boolean => parameters.live === true;
 
 /** How a node, or one subject of it such as a sensor, is doing. The message changes only when there is news. */
 export interface Health {

@@ -1,8 +1,9 @@
 import { InputError, reading, readText } from '@rigcal/messages';
+import { isMapping, parseYaml, validate, type YamlFile } from '@rigcal/user-yaml';
 import { z } from 'zod';
 import { asRotation, bareFrame, refuseLoops, type Guess, type GuessLink } from './guess';
 import { guessFromUrdf } from './guess-urdf';
-import { guessFromYaml, parseWith } from './guess-yaml';
+import { guessFromYaml } from './guess-yaml';
 import { poseSchema } from './sensor-schema';
 
 const mount = z.object({ T_reference_sensor: poseSchema, time_offset: z.number().optional() });
@@ -13,8 +14,8 @@ const mountsSchema = z.object({
   sensors: z.array(mount.extend({ frame: z.string(), verdict: z.string().optional(), guess: mount.optional() })),
 });
 
-function guessFromResult(content: object): Guess {
-  const { reference_frame, sensors } = parseWith(mountsSchema, content, '');
+function guessFromResult({ content, locate }: YamlFile): Guess {
+  const { reference_frame, sensors } = validate(mountsSchema, content, locate);
   const links = new Map<string, GuessLink>();
   for (const sensor of sensors) {
     // An inconclusive sensor's pose is no measurement; it knows no more than the guess it was given.
@@ -32,15 +33,15 @@ function guessFromResult(content: object): Guess {
   return links;
 }
 
-async function parseGuess(text: string): Promise<Guess> {
-  if (text.trimStart().startsWith('<')) return guessFromUrdf(text);
-  const content: unknown = (await import('yaml')).parse(text, { merge: true, stringKeys: true, logLevel: 'error' });
-  if (typeof content !== 'object' || content === null || Array.isArray(content)) {
+async function parseGuess(text: string, path: string): Promise<Guess> {
+  if (text.trimStart().startsWith('<')) return guessFromUrdf(text, path);
+  const file = parseYaml(text, path, 'plain');
+  if (!isMapping(file.content)) {
     throw new InputError('is not a result.json, a URDF, or YAML with xyz and rpy_deg under the name of each frame');
   }
-  return 'reference_frame' in content ? guessFromResult(content) : guessFromYaml(content);
+  return 'reference_frame' in file.content ? guessFromResult(file) : guessFromYaml(file);
 }
 
 /** A result.json, a URDF or a short YAML, whatever its name. */
 export const readGuess = (path: string): Promise<Guess> =>
-  reading(path, async () => refuseLoops(await parseGuess(await readText(path))));
+  reading(path, async () => refuseLoops(await parseGuess(await readText(path), path)));

@@ -1,8 +1,8 @@
 import { fromRpy, vec3At, type Vec3 } from '@rigcal/geometry';
 import { InputError } from '@rigcal/messages';
+import { validate } from '@rigcal/user-yaml';
 import { z } from 'zod';
 import { bareFrame, type Guess, type GuessLink } from './guess';
-import { parseWith } from './guess-yaml';
 
 const link = z.object({ link: z.string() });
 const origin = z.object({ xyz: z.string().optional(), rpy: z.string().optional() });
@@ -22,7 +22,7 @@ function triple(text = '0 0 0', name: string): Vec3 {
 }
 
 /** Only fixed joints join frames: the file does not say where the others stood. */
-export async function guessFromUrdf(text: string): Promise<Guess> {
+export async function guessFromUrdf(text: string, path: string): Promise<Guess> {
   if (/<xacro:|\$[{(]/.test(text.replace(/<!--[^]*?(-->|$)/g, '').replace(/<mesh[^>]*/g, ''))) {
     throw new InputError('is a xacro file: expand it first, with `xacro FILE > robot.urdf`');
   }
@@ -30,7 +30,7 @@ export async function guessFromUrdf(text: string): Promise<Guess> {
   const validity = XMLValidator.validate(text.trimStart());
   if (validity !== true) throw new InputError(`is not valid XML at line ${validity.err.line}: ${validity.err.msg}`);
   const parser = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '', isArray: (tag) => tag === 'joint' });
-  const { robot } = parseWith(urdfSchema, parser.parse(text), '');
+  const { robot } = validate(urdfSchema, parser.parse(text), () => path);
   const fixed = robot.joint.filter(({ type }) => type === 'fixed');
   const links = fixed.map(({ name, parent, child, origin }): [string, GuessLink] => {
     const { xyz, rpy } = origin || {};

@@ -1,7 +1,7 @@
 import { AXES } from '@rigcal/evidence';
 import { DEGREE, fromRpy, nearestRotation, scale, toMatrix, type Pose, type Quat } from '@rigcal/geometry';
 import { InputError } from '@rigcal/messages';
-import { closest } from 'fastest-levenshtein';
+import { isMapping, validate, type YamlFile } from '@rigcal/user-yaml';
 import { z } from 'zod';
 import { asRotation, bareFrame, type Guess, type GuessLink } from './guess';
 
@@ -10,7 +10,7 @@ const name = z
   .union([z.string(), z.number()], 'expected the name of a frame')
   .transform((text) => bareFrame(String(text)));
 
-const entrySchema = z.object(
+const entrySchema = z.strictObject(
   {
     parent: name.optional(),
     xyz: three.optional(),
@@ -25,27 +25,11 @@ const entrySchema = z.object(
 );
 type Entry = z.infer<typeof entrySchema>;
 
-const listSchema = z.object({ parent: name.optional(), frames: z.record(z.string(), z.unknown()) });
+const framesSchema = z.record(z.string(), entrySchema);
+const listSchema = z.strictObject({ parent: name.optional(), frames: framesSchema });
 
 /** Enough for a rotation rounded to two digits or scaled by a sloppy optimiser, too little for a wrong matrix. */
 const MATRIX_SLACK = 0.05;
-
-/** `where` begins the message of any fault. */
-export function parseWith<Schema extends z.ZodType>(schema: Schema, value: unknown, where: string): z.output<Schema> {
-  const parsed = schema.safeParse(value, { error: ({ input }) => (input === undefined ? 'is missing' : undefined) });
-  if (parsed.success) return parsed.data;
-  const [{ path, message }] = parsed.error.issues;
-  throw new InputError([where, z.core.toDotPath(path), message].filter(Boolean).join(': '));
-}
-
-function parseStrictly<Schema extends z.ZodObject>(schema: Schema, value: unknown, where: string): z.output<Schema> {
-  const known = Object.keys(schema.shape);
-  const keys = typeof value === 'object' && !Array.isArray(value) ? Object.keys(value ?? {}) : [];
-  const unknown = keys.find((key) => !known.includes(key));
-  if (unknown === undefined) return parseWith(schema, value, where);
-  const advice = `did you mean "${closest(unknown.toLowerCase(), known)}"? The keys are ${known.join(', ')}`;
-  throw new InputError(`${where}: "${unknown}" is unknown; ${advice}`);
-}
 
 function matrixPose(m: readonly number[], frame: string): Pose {
   const lastRow = m.length === 12 ? [0, 0, 0, 1] : m.slice(12);
@@ -81,14 +65,12 @@ function poseOf(entry: Entry, frame: string): Pose {
 }
 
 /** A map from each frame to its mount, alone or under `frames` beside a `parent` for all. */
-export function guessFromYaml(content: object): Guess {
-  const { frames, parent } = parseStrictly(
-    listSchema,
-    'frames' in content ? content : { frames: content },
-    'at the top',
-  );
-  const links = Object.entries(frames).map(([frame, value]): [string, GuessLink] => {
-    const entry = parseStrictly(entrySchema, value, frame);
+export function guessFromYaml({ content, locate }: YamlFile): Guess {
+  const { frames, parent } =
+    isMapping(content) && 'frames' in content
+      ? validate(listSchema, content, locate)
+      : { frames: validate(framesSchema, content, locate), parent: undefined };
+  const links = Object.entries(frames).map(([frame, entry]): [string, GuessLink] => {
     const { time_offset, fixed } = entry;
     return [
       bareFrame(frame),

@@ -33,6 +33,9 @@ const FILES = {
   'a common base': 'top: { xyz: [0, 0, 1], rpy_deg: [0, 0, -90] }\nside: { xyz: [2, -1, 4], rpy_deg: [0, 0, 0] }',
   'the reference as the child': 'parent: side\nframes:\n  top: { xyz: [-2, 1, -3], rpy_deg: [0, 0, -90] }',
   'a byte-order mark, CRLF and tabs': '\ufeff# rig\r\nside:\r\n  xyz:\t[1,\t2, 3] \r\n  rpy_deg: [0, 0, +90]\r\n',
+  'a parent that ROS would take for a boolean':
+    'no: { xyz: [0, 0, 0], rpy: [0, 0, 0] }\nside: { parent: no, xyz: [1, 2, 3], rpy_deg: [0, 0, 90] }',
+  'CR alone': '# rig\rside:\r  xyz: [1, 2, 3]\r  rpy_deg: [0, 0, 90]\r',
   'a result': JSON.stringify(RESULT, null, '\t'),
   'a URDF': `\ufeff${URDF}`,
 };
@@ -64,16 +67,16 @@ it('has no guess for a frame that is absent, unmeasured, in another tree or behi
 });
 
 it.each([
-  ['side: { xyz: [1, 2, 3], rpy_degs: [0, 0, 9] }', /guess.txt: side: "rpy_degs" is unknown; did you mean "rpy_deg"\?/],
+  ['side: { xyz: [1, 2, 3], rpy_degs: [0, 0, 9] }', /guess.txt:1: "rpy_degs" is unknown.*; did you mean "rpy_deg"\?/],
   ['side: { xyz: [1, 2, 3], rpy: [0, 0, 90] }', /looks like degrees: write rpy_deg/],
   ['side: { xyz: [1, 2, 3] }', /side: give xyz with one of/],
-  ['side: { xyz: [1,5, 2,5, 3], rpy: [0, 0, 0] }', /side: xyz: expected three numbers/],
-  ['side: { xyz: [1, 2, .nan], rpy: [0, 0, 0] }', /side: xyz\[2\]/],
+  ['side: { xyz: [1,5, 2,5, 3], rpy: [0, 0, 0] }', /side.xyz .*expected three numbers/],
+  ['side: { xyz: [1, 2, .nan], rpy: [0, 0, 0] }', /side.xyz\[2\] cannot be NaN/],
   ['side: { xyz: [1, 2, 3], quaternion: [0, 0, 0, 0] }', /not of unit length/],
   ['side: { matrix: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0] }', /mirrored/],
   ['side: { matrix: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 2, 3, 1] }', /translation last in each/],
   ['a: { parent: b, xyz: [0, 0, 0], rpy: [0, 0, 0] }\nb: { parent: a, xyz: [0, 0, 0], rpy: [0, 0, 0] }', /form a loop/],
-  ['side:\n\txyz: [1, 2, 3]', /Tabs are not allowed as indentation at line 2/],
+  ['side:\n\txyz: [1, 2, 3]', /guess.txt:2: .*Tabs are not allowed/],
   [`${FILES.degrees}${FILES.degrees}`, /keys must be unique/],
   ['', /is not a result.json, a URDF, or YAML/],
   [URDF.replace('2 -1 4', '${x} 0 0'), /is a xacro file/],

@@ -1,5 +1,6 @@
 export * from './sensor-schema';
 export * from './assemble';
+export * from './draft';
 export * from './installation';
 export * from './outputs';
 export * from './result-file';
@@ -22,4 +23,5 @@ export type { CheckVerdict, Deployed } from './check/schema';
 export { formatCheck } from './check/wording';
 export * from './export/export';
 export * from './sources';
+export * from './temporary-folder';
 export * from './verify';

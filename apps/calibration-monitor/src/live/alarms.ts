@@ -1,7 +1,6 @@
 import type { Axis } from '@rigcal/evidence';
-import { isSound } from '@rigcal/node-support';
 import type { EventOf, Health } from '@rigcal/protocol';
-import { formatQuantity, type SensorResult } from '@rigcal/report';
+import { formatQuantity, isTrusted, type SensorResult } from '@rigcal/report';
 
 type Move = EventOf<'moved'>;
 
@@ -59,4 +58,4 @@ export class Alarms {
 }
 
 export const isEstimatedSince = ({ at }: Move, estimate: SensorResult | undefined): boolean =>
-  estimate !== undefined && isSound(estimate) && (estimate.moved_at ?? -Infinity) >= at;
+  estimate !== undefined && isTrusted(estimate) && (estimate.moved_at ?? -Infinity) >= at;

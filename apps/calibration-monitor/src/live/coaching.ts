@@ -1,8 +1,7 @@
 import { AXES, perAxis, remedy } from '@rigcal/evidence';
 import { leastBy, range } from '@rigcal/geometry';
-import { isSound } from '@rigcal/node-support';
 import type { Health } from '@rigcal/protocol';
-import type { SensorResult } from '@rigcal/report';
+import { isTrusted, type SensorResult } from '@rigcal/report';
 
 export const FIRST_MOTION = 'turn the rig back and forth about two axes, among walls or other flat surfaces';
 
@@ -23,7 +22,7 @@ export function coach(subject: string, estimate: SensorResult | undefined): Heal
   const percents = progress.map((share) => `${Math.floor(100 * share)}%`);
   const values = { verdict, ...Object.fromEntries(AXES.map((axis, index) => [axis, percents[index]])) };
   if (verdict === 'pass') return { subject, level: 'ok', message: 'calibrated', values };
-  if (!isSound(estimate) || !evidence) {
+  if (!isTrusted(estimate) || !evidence) {
     return { subject, level: verdict === 'fail' ? 'error' : 'warning', message: `${verdict}: ${reasons[0]}`, values };
   }
   const lacking = AXES.flatMap((axis, index) => (progress[index] < 1 ? `${axis} ${percents[index]}` : []));

@@ -59,8 +59,8 @@ afterAll(() => rmSync(root, { recursive: true }));
 it('never lets a result that places nothing replace the saved one', async () => {
   const out = join(root, 'kept');
   const store = new Store({ out });
-  await store.keep(exampleResult());
-  await store.keep(exampleResult({ sensors: [exampleSensor({ verdict: 'inconclusive' })] }));
+  await store.keep(exampleResult(), new Map());
+  await store.keep(exampleResult({ sensors: [exampleSensor({ verdict: 'inconclusive' })] }), new Map());
   expect((await new Store({ out }).open()).verdict).toBe('pass');
 });
 
@@ -72,7 +72,7 @@ it('says so when the saved result is damaged, and keeps a copy of it', async () 
     undefined,
     expect.stringMatching(/starting afresh: .*result.json/),
   ]);
-  await store.keep(exampleResult());
+  await store.keep(exampleResult(), new Map());
   expect(readdirSync(out).sort()).toEqual(['result.json', 'result.previous.json']);
   expect(readFileSync(join(out, 'result.previous.json'), 'utf8')).toBe('{"version');
 });

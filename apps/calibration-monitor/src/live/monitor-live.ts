@@ -1,6 +1,5 @@
 import { publication, type NodeContext, type Publication, type Reply } from '@rigcal/graph';
 import { fromNanoseconds, toPoseMessage } from '@rigcal/messages';
-import { isSound } from '@rigcal/node-support';
 import {
   announce,
   estimatesOf,
@@ -13,7 +12,7 @@ import {
   viewsOf,
 } from '@rigcal/protocol';
 import type { EventOf, Health } from '@rigcal/protocol';
-import { serializeResult, type Result, type Views } from '@rigcal/report';
+import { isTrusted, serializeResult, type Result, type Views } from '@rigcal/report';
 import { defer, filter, from, ignoreElements, map, merge, mergeMap, tap, withLatestFrom } from 'rxjs';
 import type { Observable } from 'rxjs';
 import type { Parameters } from '../parameters';
@@ -33,7 +32,7 @@ const DONE: Record<Action, string> = {
 /** Frames of rigcal's own, since the robot's description may give the sensors' frames a parent at any time. */
 function transformsOf({ reference_frame, sensors, recorded }: Result, stamp: bigint): Publication {
   const parent = recorded?.sources.find(({ frame }) => frame === reference_frame)?.frame_id || reference_frame;
-  const transforms = sensors.filter(isSound).map(({ frame, T_reference_sensor }) => {
+  const transforms = sensors.filter(isTrusted).map(({ frame, T_reference_sensor }) => {
     const { position, orientation } = toPoseMessage(T_reference_sensor);
     return {
       header: { stamp: fromNanoseconds(stamp), frame_id: parent },
@@ -86,7 +85,8 @@ function watchOver(context: Context, store: Store, saved: Result | undefined): O
   const results = merge(liveRig(context), estimatesOf(context), eventsOf(context, 'work_done', 'notice')).pipe(
     map((news) => live.take(news)),
     filter((result) => result !== undefined),
-    tap((result) => void store.keep(result)),
+    withLatestFrom(viewsOf(context)),
+    tap(([result, views]) => void store.keep(result, views)),
   );
   const saves = context.serve('save').pipe(
     withLatestFrom(viewsOf(context)),
@@ -100,7 +100,7 @@ function watchOver(context: Context, store: Store, saved: Result | undefined): O
   return merge(
     from(saved ? publish(saved) : []),
     saves.pipe(ignoreElements()),
-    results.pipe(mergeMap(publish)),
+    results.pipe(mergeMap(([result]) => publish(result))),
     requests('solve'),
     requests('reset'),
     restarts,

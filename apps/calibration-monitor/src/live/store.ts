@@ -1,13 +1,10 @@
 import { existsSync } from 'node:fs';
-import { copyFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { causeOf } from '@rigcal/messages';
-import { isSound } from '@rigcal/node-support';
-import { prepareOutput, readResult, serializeResult, writeOutput, writeResult } from '@rigcal/report';
-import type { Result, Views } from '@rigcal/report';
+import { isTrusted, prepareOutput, readResult, resultContents, serializeResult, writeOutputs } from '@rigcal/report';
+import { PREVIOUS_FILE, REPORT_FILE, RESULT_FILE, RESULT_FILES, type Result, type Views } from '@rigcal/report';
 import type { Parameters } from '../parameters';
-
-const [CURRENT, PREVIOUS] = ['result.json', 'result.previous.json'];
 
 /** Keeps the last good calibration on disk. */
 export class Store {
@@ -21,42 +18,46 @@ export class Store {
   /** The result to start from. */
   async open(): Promise<Result | undefined> {
     const { out, baseline } = this.parameters;
-    if (out !== undefined) await prepareOutput(out);
+    if (out !== undefined) await prepareOutput(out, [PREVIOUS_FILE, ...RESULT_FILES]);
     if (baseline !== undefined) return readResult(baseline);
-    if (out === undefined || !existsSync(join(out, CURRENT))) return undefined;
-    return readResult(join(out, CURRENT)).catch((error: unknown) => {
+    if (out === undefined || !existsSync(join(out, RESULT_FILE))) return undefined;
+    return readResult(join(out, RESULT_FILE)).catch((error: unknown) => {
       this.fault = `starting afresh: ${causeOf(error)}`;
       return undefined;
     });
   }
 
   /** A result that places nothing and tells of no move is no reason to lose the one on disk. */
-  async keep(result: Result): Promise<void> {
-    if (!result.sensors.some((sensor) => isSound(sensor) || sensor.moved_at !== undefined)) return;
-    await this.write((out) => writeOutput(out, CURRENT, serializeResult(result)));
+  async keep(result: Result, views: Views): Promise<void> {
+    if (result.sensors.some((sensor) => isTrusted(sensor) || sensor.moved_at !== undefined))
+      await this.write(result, views, false);
   }
 
   /** With the report. Returns the paths written, if any were. */
   save(result: Result, views: Views): Promise<string[] | undefined> {
-    return this.write((out) => writeResult(out, result, views));
+    return this.write(result, views, true);
   }
 
   /** One after another, so that an older result never overwrites a newer one, and on past the end of the node. */
-  private write<Value>(work: (out: string) => Promise<Value>): Promise<Value | undefined> {
-    const written = this.queue.then(() => this.attempt(work));
+  private write(result: Result, views: Views, wantsReport: boolean): Promise<string[] | undefined> {
+    const written = this.queue.then(() => this.attempt(result, views, wantsReport));
     this.queue = written;
     return written;
   }
 
-  private async attempt<Value>(work: (out: string) => Promise<Value>): Promise<Value | undefined> {
+  private async attempt(result: Result, views: Views, wantsReport: boolean): Promise<string[] | undefined> {
     const { out } = this.parameters;
     if (out === undefined) return undefined;
+    const [current, report] = [join(out, RESULT_FILE), join(out, REPORT_FILE)];
     try {
       // What an earlier run left may be another rig's.
-      if (!this.hasWritten && existsSync(join(out, CURRENT))) await copyFile(join(out, CURRENT), join(out, PREVIOUS));
-      const written = await work(out);
+      const previous = !this.hasWritten && existsSync(current) && { [PREVIOUS_FILE]: await readFile(current) };
+      // A report that is there already must go on speaking of the result beside it.
+      const withReport = wantsReport || existsSync(report);
+      const contents = withReport ? await resultContents(result, views) : { [RESULT_FILE]: serializeResult(result) };
+      await writeOutputs(out, { ...previous, ...contents });
       [this.hasWritten, this.fault] = [true, undefined];
-      return written;
+      return withReport ? [current, report] : [current];
     } catch (error) {
       this.fault = `the calibration is not saved: ${causeOf(error)}`;
       return undefined;

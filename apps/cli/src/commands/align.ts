@@ -9,8 +9,6 @@ export function registerAlign(program: Command): void {
     .argument('<cloud...>', 'PCD, PLY or KITTI .bin files');
   addCalibrationOptions(command).action(
     async (reference: string, clouds: string[], options: CalibrationOptions & OutputOptions) => {
-      const { prepareOutput } = await import('@rigcal/report');
-      await prepareOutput(options.out);
       const [{ alignClouds }, { finish }] = await Promise.all([import('../align-clouds'), import('../finish')]);
       await finish(await alignClouds({ ...options, reference, clouds }), options);
     },

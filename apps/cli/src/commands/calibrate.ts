@@ -10,8 +10,6 @@ export function registerCalibrate(program: Command): void {
   addCalibrationOptions(command);
   addBagOptions(command, 'the LiDAR that the other sensors are placed against');
   command.action(async (bag: string, options: BagOptions & CalibrationOptions & OutputOptions) => {
-    const { prepareOutput } = await import('@rigcal/report');
-    await prepareOutput(options.out);
     const [{ calibrateBag }, { finish }] = await Promise.all([import('../replay'), import('../finish')]);
     await finish(await calibrateBag({ ...options, bag }), options);
   });

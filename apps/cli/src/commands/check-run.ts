@@ -1,8 +1,8 @@
 import { DEGREE } from '@rigcal/geometry';
 import { InputError } from '@rigcal/messages';
 import { topics } from '@rigcal/protocol';
-import { openRecording } from '@rigcal/recording';
-import { DEFAULT_TOLERANCE, framesIn, judgeDeployed, prepareOutput, readGuess, treeOf } from '@rigcal/report';
+import { DEFAULT_TOLERANCE, framesIn, judgeDeployed, readGuess, treeOf } from '@rigcal/report';
+import { describeRecording } from '../describe-recording';
 import { finish } from '../finish';
 import type { BackendOptions, BagOptions, OutputOptions } from '../options';
 import { calibrateBag } from '../replay';
@@ -18,8 +18,7 @@ export interface CheckOptions extends BackendOptions, BagOptions, OutputOptions 
 const TF_STATIC = topics.tfStatic.name;
 
 async function requireTfStatic(bag: string): Promise<void> {
-  const recording = await openRecording(bag);
-  await recording.close();
+  const recording = await describeRecording(bag);
   if (recording.topics.some(({ name }) => name === TF_STATIC)) return;
   throw new InputError(`${bag}: has no ${TF_STATIC}; name the calibration to check with --against`);
 }
@@ -27,7 +26,6 @@ async function requireTfStatic(bag: string): Promise<void> {
 export async function runCheck(bag: string, options: CheckOptions): Promise<void> {
   const { against = TF_STATIC, toleranceM, toleranceDeg, toleranceS } = options;
   const file = against === TF_STATIC ? undefined : against;
-  await prepareOutput(options.out);
   if (file === undefined) await requireTfStatic(bag);
   const stated = file === undefined ? undefined : await readGuess(file);
 

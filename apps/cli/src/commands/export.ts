@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import type { ExportFormat } from '@rigcal/report';
 import { Option, type Command } from 'commander';
 import { notEmpty } from '../options';
@@ -20,6 +21,19 @@ interface Options {
   readonly tree?: string;
   readonly lidar?: string;
   readonly imu?: string;
+  readonly out?: string;
+}
+
+async function runExport(path: string, { out, ...options }: Options): Promise<void> {
+  const { exportResult, printable, readGuess, readResult, writeOutput, writing } = await import('@rigcal/report');
+  const tree = options.tree === undefined ? undefined : await readGuess(options.tree);
+  const { text, caveats } = exportResult(await readResult(path), { ...options, tree });
+  for (const caveat of caveats) console.error(`note: ${printable(caveat)}`);
+  // Where stdout is a file, process.stdout takes a write that a full disk cut short for a whole one.
+  if (out === undefined) return writing('stdout', () => writeFileSync(process.stdout.fd, text));
+  (await import('../spare-inputs')).spareInputs([out], [path, options.tree]);
+  await writeOutput(out, text);
+  console.error(`wrote ${out}`);
 }
 
 export function registerExport(program: Command): void {
@@ -33,12 +47,7 @@ export function registerExport(program: Command): void {
     .option('--tree <file>', "a URDF with the robot's frames (default: the recording's /tf_static)", notEmpty)
     .option('--lidar <frame>', 'the LiDAR that an odometry will use (default: the reference)', notEmpty)
     .option('--imu <frame>', 'the IMU, where there are several', notEmpty)
+    .option('--out <file>', 'write this file instead of printing', notEmpty)
     .addHelpText('after', ['\nFormats:', ...described].join('\n'))
-    .action(async (path: string, options: Options) => {
-      const { exportResult, printable, readGuess, readResult } = await import('@rigcal/report');
-      const tree = options.tree === undefined ? undefined : await readGuess(options.tree);
-      const { text, caveats } = exportResult(await readResult(path), { ...options, tree });
-      for (const caveat of caveats) console.error(`note: ${printable(caveat)}`);
-      process.stdout.write(text);
-    });
+    .action(runExport);
 }

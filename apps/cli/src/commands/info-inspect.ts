@@ -1,14 +1,10 @@
-import { join } from 'node:path';
 import { bagPlayer, explainNoLidar, Playback, type PlayedTopic } from '@rigcal/bag-player';
-import { loadLaunchFile, type Publication } from '@rigcal/graph';
+import type { Publication } from '@rigcal/graph';
 import { isCloudType, secondsBetween } from '@rigcal/messages';
 import { parseEvent, topics } from '@rigcal/protocol';
 import { openRecording, type Recording } from '@rigcal/recording';
-import { PACKAGE_DIRECTORY } from '@rigcal/report';
 import { Ingestion, scanIngest, type Parameters, type SensorMessage } from '@rigcal/scan-ingest';
-
-import { LAUNCH_DIRECTORY } from '../launch';
-import { NODES } from '../nodes';
+import { nodesOnBag } from '../launch';
 import type { BagOptions } from '../options';
 import { ProgressDisplay } from '../progress';
 import { judgeMotion } from './info-motion';
@@ -57,7 +53,7 @@ async function watchSensors(playback: Playback, played: PlayedTopic[], parameter
   return { reference: reference.sensor.name, sensors, motion: judgeMotion(spreads, reference.scenery.changed) };
 }
 
-const describeRecording = ({ format, files, start, end, topics }: Recording) => ({
+const summarise = ({ format, files, start, end, topics }: Recording) => ({
   format,
   files,
   start: Number(start) / 1e9,
@@ -66,16 +62,8 @@ const describeRecording = ({ format, files, start, end, topics }: Recording) => 
   topics,
 });
 
-/** The player and ingestion as a calibration with these options would set them up. */
-function configuredNodes(bag: string, options: BagOptions) {
-  const given = Object.entries({ ...options, bag });
-  const args = given.map(([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)]);
-  const settings = { arguments: Object.fromEntries(args), definitions: NODES, packageDirectory: PACKAGE_DIRECTORY };
-  return loadLaunchFile(join(LAUNCH_DIRECTORY, 'odometry.launch.yaml'), settings);
-}
-
 export async function inspect(bag: string, options: BagOptions) {
-  const nodes = configuredNodes(bag, options);
+  const nodes = nodesOnBag('odometry', { ...options, bag });
   const parametersOf = (definition: unknown) => nodes.find((node) => node.definition === definition)?.parameters;
   const choice = bagPlayer.parameters.parse(parametersOf(bagPlayer));
   const recording = await openRecording(bag);
@@ -87,7 +75,7 @@ export async function inspect(bag: string, options: BagOptions) {
       ? await watchSensors(playback, played, scanIngest.parameters.parse(parametersOf(scanIngest)))
       : { reference: null, sensors: [], motion: null };
     const warnings = [...playback.warnings(), ...(hasLidar ? [] : [explainNoLidar(recording.topics)])];
-    return { path: bag, ...describeRecording(recording), ...rig, warnings };
+    return { path: bag, ...summarise(recording), ...rig, warnings };
   } finally {
     await recording.close();
   }

@@ -23,7 +23,11 @@ export function registerLaunch(program: Command): void {
     .option('--record <file>', 'write what the nodes find to an MCAP file', notEmpty)
     .option('--ros', 'publish on ROS 2, as a live launch always does')
     .action(async (file: string, args: Record<string, string>, { ros, ...outputs }: LaunchOptions) => {
-      const [{ isLive, loadNodes }, { runNodes }] = await Promise.all([import('../launch'), import('../run-nodes')]);
+      const [{ isLive }, { loadNodes }, { runNodes }] = await Promise.all([
+        import('@rigcal/protocol'),
+        import('../launch'),
+        import('../run-nodes'),
+      ]);
       const nodes = loadNodes(file, args);
       await runNodes(nodes, { ...outputs, ros: ros || nodes.some(isLive) ? [] : undefined });
     });

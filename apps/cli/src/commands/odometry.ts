@@ -10,11 +10,7 @@ export function registerOdometry(program: Command): void {
   addBackendOption(addOutOption(command));
   addBagOptions(command, 'the LiDAR to follow');
   command.action(async (bag: string, options: BagOptions & BackendOptions & OutputOptions) => {
-    const { prepareOutput, printable, writeOutput } = await import('@rigcal/report');
-    await prepareOutput(options.out);
-    const { formatTum, trackReference } = await import('../trajectory');
-    const { lidar, odometry } = await trackReference({ ...options, bag });
-    const path = await writeOutput(options.out, 'trajectory.tum', formatTum(odometry));
-    console.log(`wrote ${path}: ${odometry.length} poses of ${printable(lidar)}`);
+    const { writeTrajectory } = await import('../trajectory');
+    await writeTrajectory({ ...options, bag });
   });
 }

@@ -3,13 +3,12 @@ import { EXIT } from '../exit-status';
 import { notEmpty } from '../options';
 
 async function hashRecordings(paths: readonly string[]) {
-  const { hashFiles, openRecording } = await import('@rigcal/recording');
+  const [{ hashFiles }, { describeRecording }] = await Promise.all([
+    import('@rigcal/recording'),
+    import('../describe-recording'),
+  ]);
   const files: string[] = [];
-  for (const path of paths) {
-    const recording = await openRecording(path);
-    files.push(...recording.files);
-    await recording.close();
-  }
+  for (const path of paths) files.push(...(await describeRecording(path)).files);
   return hashFiles(files);
 }
 

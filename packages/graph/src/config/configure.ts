@@ -1,11 +1,9 @@
 import { InputError } from '@rigcal/messages';
+import { hint, isMapping, leavesOf, validate, type KeyPath } from '@rigcal/user-yaml';
 import type { NodeInstance } from '../graph';
 import { fullName, type Placement } from '../names';
 import type { NodeDefinition } from '../node';
-import { hint } from './nearest';
 import type { Assignment } from './parameter-file';
-import { validate } from './validate';
-import { isMapping, leavesOf, type KeyPath } from './yaml-file';
 
 /** A node as a launch file asks for it. */
 export interface NodeRequest extends Placement {

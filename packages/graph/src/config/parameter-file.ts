@@ -1,7 +1,6 @@
 import { InputError } from '@rigcal/messages';
+import { hint, isMapping, leavesOf, nearest, readYamlFile } from '@rigcal/user-yaml';
 import { fullName, type Placement } from '../names';
-import { hint, nearest } from './nearest';
-import { isMapping, leavesOf, readYamlFile } from './yaml-file';
 
 const PARAMETERS_KEY = 'ros__parameters';
 

@@ -1,10 +1,10 @@
 import { InputError } from '@rigcal/messages';
+import { parseYaml } from '@rigcal/user-yaml';
 import type { NodeInstance } from '../graph';
 import { checked, enterNamespace } from '../launch/node-action';
 import type { NodeDefinition } from '../node';
 import { configure } from './configure';
 import { addresses, readParameterFile, refuseMisaddressed, type Assignment } from './parameter-file';
-import { parseYaml } from './yaml-file';
 
 const ORIGIN = '--ros-args';
 const OPTIONS: Readonly<Record<string, 'remap' | 'parameter' | 'file' | 'other'>> = {

@@ -1,10 +1,8 @@
 import { resolve } from 'node:path';
 import { InputError } from '@rigcal/messages';
+import { hint, isMapping, readYamlFile, validate, type KeyPath, type YamlFile } from '@rigcal/user-yaml';
 import { configure, type NodeRequest } from '../config/configure';
-import { hint } from '../config/nearest';
 import { readParameterFile, refuseMisaddressed, type ParameterSection } from '../config/parameter-file';
-import { validate } from '../config/validate';
-import { isMapping, readYamlFile, type KeyPath, type YamlFile } from '../config/yaml-file';
 import type { NodeInstance } from '../graph';
 import { fullName } from '../names';
 import type { NodeDefinition } from '../node';
@@ -35,6 +33,7 @@ interface Source extends YamlFile {
 
 class Evaluation {
   readonly requests: NodeRequest[] = [];
+  readonly launchFiles: string[] = [];
   readonly parameterFiles = new Map<string, ParameterSection[]>();
   /** Every variable that was declared or read. */
   readonly mentioned = new Set<string>();
@@ -43,6 +42,7 @@ class Evaluation {
 
   runFile(path: string, scope: Scope, depth: number): void {
     if (/\.(py|xml)$/.test(path)) throw new InputError(`${path}: only YAML launch files run without ros2 launch`);
+    this.launchFiles.push(path);
     const source = { ...readYamlFile(path), file: resolve(path), depth };
     const { launch } = validate(launchFileSchema, source.content, source.locate);
     launch.forEach((entry, index) => this.runAction(entry, ['launch', index], source, scope));
@@ -112,7 +112,7 @@ function argumentValue(
 export function loadLaunchFile(path: string, options: LaunchOptions): NodeInstance[] {
   const evaluation = new Evaluation(options.packageDirectory);
   evaluation.runFile(path, { variables: new Map(Object.entries(options.arguments)), namespace: '/' }, 0);
-  const { requests, parameterFiles, mentioned } = evaluation;
+  const { requests, launchFiles, parameterFiles, mentioned } = evaluation;
 
   const unused = Object.keys(options.arguments).find((name) => !mentioned.has(name));
   if (unused !== undefined) throw new InputError(`${path}: no argument "${unused}"; ${hint(unused, [...mentioned])}`);
@@ -120,5 +120,6 @@ export function loadLaunchFile(path: string, options: LaunchOptions): NodeInstan
   const twin = requests.find((node, index) => requests.findIndex((n) => fullName(n) === fullName(node)) < index);
   if (twin) throw new InputError(`${twin.origin}: a second node is named ${fullName(twin)}; give it another name`);
   for (const sections of parameterFiles.values()) refuseMisaddressed(sections, requests);
-  return requests.map((request) => configure(request, options.definitions));
+  const configuredBy = [...launchFiles, ...parameterFiles.keys()];
+  return requests.map((request) => ({ ...configure(request, options.definitions), configuredBy }));
 }

@@ -1,7 +1,7 @@
 import { InputError } from '@rigcal/messages';
+import { parseYaml } from '@rigcal/user-yaml';
 import type { NodeRequest } from '../config/configure';
 import { addresses, type Assignment, type ParameterSection } from '../config/parameter-file';
-import { parseYaml } from '../config/yaml-file';
 import { within, type Placement } from '../names';
 import type { Actions, LaunchParameter } from './schema';
 import { toCondition } from './substitutions';

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { InputError } from '@rigcal/messages';
-import { hint } from '../config/nearest';
+import { hint } from '@rigcal/user-yaml';
 
 export interface SubstitutionScope {
   /** Where the text stands, for messages. */

@@ -1,8 +1,8 @@
 import { causeOf } from '@rigcal/messages';
+import { leavesOf } from '@rigcal/user-yaml';
 import { Subject, type Observable } from 'rxjs';
 import { z } from 'zod';
 import { reconfigure, SIM_TIME } from '../config/configure';
-import { leavesOf } from '../config/yaml-file';
 import type { NodeInstance } from '../graph';
 import type { Rcl, RclNode } from './rclnodejs';
 

@@ -1,6 +1,6 @@
 import { AXES, perAxis, type Axis, type Scales } from '@rigcal/evidence';
 import { poseError, range, sum } from '@rigcal/geometry';
-import type { SensorResult } from '@rigcal/report';
+import { isTrusted, type SensorResult } from '@rigcal/report';
 
 /** How far each axis that moved did so. */
 export type Change = Partial<Record<Axis, number>>;
@@ -13,8 +13,6 @@ const DISAGREEING_STDS = 6;
 export const LONGEST_LAG = 10;
 
 const UNTIMED = 'time is unknown since its clock changed: turn the rig back and forth.';
-
-export const isSound = ({ verdict }: SensorResult): boolean => verdict === 'pass' || verdict === 'partial';
 
 export const stdOf = ({ axes }: SensorResult, axis: Axis): number =>
   axes[axis].status === 'estimated' ? (axes[axis].std ?? Infinity) : Infinity;
@@ -61,8 +59,8 @@ function withClockOf(fresh: SensorResult, held: SensorResult): SensorResult {
 
 function betterMount(held: SensorResult, fresh: SensorResult): SensorResult {
   const successor = { ...fresh, moved_at: fresh.moved_at ?? held.moved_at };
-  if (!isSound(fresh)) return isSound(held) || held.moved_at !== undefined ? held : successor;
-  return !isSound(held) || isBetter(fresh, held) ? successor : held;
+  if (!isTrusted(fresh)) return isTrusted(held) || held.moved_at !== undefined ? held : successor;
+  return !isTrusted(held) || isBetter(fresh, held) ? successor : held;
 }
 
 /**
@@ -71,7 +69,7 @@ function betterMount(held: SensorResult, fresh: SensorResult): SensorResult {
  */
 export function betterOf(held: SensorResult | undefined, fresh: SensorResult, stampGap?: number): SensorResult {
   const better = held ? betterMount(held, fresh) : fresh;
-  if (better !== held || !isSound(held)) return better;
+  if (better !== held || !isTrusted(held)) return better;
   if (held.axes.time.status !== 'estimated')
     return fresh.axes.time.status === 'estimated' ? withClockOf(fresh, held) : held;
   const hasChanged =

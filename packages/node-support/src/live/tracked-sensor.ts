@@ -1,9 +1,9 @@
 import { hinted, type Calibration } from '@rigcal/estimation';
 import { withheld, type Scales } from '@rigcal/evidence';
 import type { EventOf, RigEvent, RigSensor } from '@rigcal/protocol';
-import type { SensorResult } from '@rigcal/report';
+import { isTrusted, type SensorResult } from '@rigcal/report';
 import { unsolved } from '../sensor-result';
-import { betterOf, isSound, moveBetween, type Change } from './ranking';
+import { betterOf, moveBetween, type Change } from './ranking';
 import { Watch, type Look } from './watch';
 
 /** One sensor's best estimate, and the watch kept on it. */
@@ -32,7 +32,7 @@ export class TrackedSensor {
   /** An estimate from before this run. */
   restore(saved: SensorResult): void {
     if (!this.held) this.held = saved;
-    else if (isSound(saved) && !moveBetween(saved, this.held, this.least)) this.held = betterOf(saved, this.held);
+    else if (isTrusted(saved) && !moveBetween(saved, this.held, this.least)) this.held = betterOf(saved, this.held);
   }
 
   reset(): void {
@@ -44,7 +44,7 @@ export class TrackedSensor {
     const change = this.held && moveBetween(this.held, fresh, this.least);
     if (change) return [this.declareMoved(fresh.moved_at ?? from, change)];
     this.held = betterOf(this.held, fresh, stampGap);
-    if (!isSound(fresh)) return [];
+    if (!isTrusted(fresh)) return [];
     this.latest = fresh;
     const isTimed = fresh.axes.time.status !== 'unobservable';
     if (!this.watch) [this.lookedTo, this.blanks] = [-Infinity, 0];

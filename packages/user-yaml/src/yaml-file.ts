@@ -27,11 +27,12 @@ const pythonTuple: CollectionTag = {
   resolve: (list) => list,
 };
 
-export function parseYaml(text: string, origin: string): YamlFile {
+/** `ros` reads as ROS 2 does, which also refuses a tag or directive that it does not know. */
+export function parseYaml(text: string, origin: string, dialect: 'ros' | 'plain' = 'ros'): YamlFile {
   const lineCounter = new LineCounter();
   const options = {
     lineCounter,
-    customTags: [wordBooleans, pythonTuple],
+    customTags: dialect === 'ros' ? [wordBooleans, pythonTuple] : [],
     merge: true,
     stringKeys: true,
     prettyErrors: false,
@@ -39,7 +40,7 @@ export function parseYaml(text: string, origin: string): YamlFile {
   // YAML counts a lone CR as a line break. The parser does not, and would take the whole file for its first comment.
   const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), options);
   const at = (offset: number) => `${origin}:${lineCounter.linePos(offset).line}`;
-  const [fault] = [...document.errors, ...document.warnings];
+  const [fault] = [...document.errors, ...(dialect === 'ros' ? document.warnings : [])];
   if (fault) {
     const aside = text.includes('\u00a0')
       ? '; the file holds no-break spaces, which YAML does not count as spaces'

@@ -18,7 +18,7 @@ function explain(issue: z.core.$ZodIssue): string {
   const { input } = issue;
   if (input === undefined && issue.code !== 'custom') return 'is required';
   if (input === null) return 'has no value';
-  const given = typeof input === 'object' ? '' : ` ${JSON.stringify(input)}`;
+  const given = typeof input === 'object' ? '' : ` ${typeof input === 'string' ? JSON.stringify(input) : input}`;
   if (issue.code === 'invalid_type' && issue.expected === 'string' && given)
     return `must be text: put${given} in quotes`;
   return `cannot be${given || ' as given'}: ${issue.message.replace(/^Invalid \w+: /, '')}`;

@@ -1,0 +1,3 @@
+export * from './nearest';
+export * from './validate';
+export * from './yaml-file';
