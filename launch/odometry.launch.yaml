@@ -12,6 +12,7 @@ launch:
   - arg: { name: guess, default: '', description: 'A file with a first guess of the mounts' }
   - arg: { name: obey_fixed, default: '', description: 'With false, axes that the guess calls fixed are measured too' }
   - arg: { name: backend, default: '', description: 'auto, gpu or cpu' }
+  - arg: { name: reference_only, default: '', description: 'With true, only the reference is followed' }
 
   - node:
       pkg: rigcal
@@ -49,3 +50,4 @@ launch:
       param:
         - from: $(var params)
         - { name: backend, value: $(var backend), type: str }
+        - { name: reference_only, value: $(var reference_only) }

@@ -17,7 +17,7 @@ export async function timeOdometry(compute: Compute, { sweeps, end }: Drive, tim
 
   const worstStd = Math.sqrt(Math.max(...motions.map(({ poseCovariance: c }) => c[0] + c[7] + c[14])));
   check(worstStd < 0.2, 'every scan to be placed within 0.2 m of its map', worstStd);
-  const found = motions[motions.length - 1].begin;
+  const found = motions[motions.length - 1].pose;
   const error = end && poseError(found, end);
   if (error) check(norm(vec3At(error)) < 0.1 && norm(vec3At(error, 3)) < DEGREE, 'an end within 0.1 m and 1°', error);
   // The first scan is only kept. Its work is done with the second.

@@ -80,6 +80,7 @@ export function nodesOnBag(name: 'replay' | 'odometry', options: ReplayOptions):
   const values = {
     ...{ bag, params, start, duration, include, exclude, reference, guess, backend },
     obey_fixed: options.obeyFixed,
+    reference_only: name === 'odometry' || undefined,
     max_translation_std: options.maxTranslationStd,
     max_rotation_std: options.maxRotationStd,
     max_time_std: options.maxTimeStd,

@@ -7,7 +7,6 @@ import { motionMessages } from './messages';
 
 /** One LiDAR's odometry, between its messages. */
 export class Follower {
-  count = 0;
   readonly odometry: Odometry;
   private origin: bigint | undefined;
   private readonly unanswered: bigint[] = [];
@@ -23,7 +22,6 @@ export class Follower {
 
   async add(message: PointCloud2): Promise<Publication[]> {
     const { stamp, points } = fromScanMessage(message);
-    this.count++;
     this.unanswered.push(stamp);
     return this.answer(await this.odometry.add({ start: secondsBetween((this.origin ??= stamp), stamp), points }));
   }

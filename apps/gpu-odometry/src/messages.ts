@@ -1,22 +1,18 @@
-import { conjugate, rotate, toMatrix, vec3At, type Pose } from '@rigcal/geometry';
+import { conjugate, range, rotate, vec3At, type Pose } from '@rigcal/geometry';
 import { publication, type Publication } from '@rigcal/graph';
 import { addSeconds, fromNanoseconds, toPoseMessage, toVector3 } from '@rigcal/messages';
 import type { SweepMotion } from '@rigcal/odometry';
 import { odometryFrame, topics } from '@rigcal/protocol';
-import { Matrix } from 'ml-matrix';
 
 /** ROS gives a twist, and so its covariance, in the moving frame. */
-function bodyTwist({ begin, twist, twistCovariance }: SweepMotion) {
-  const toBody = conjugate(begin.rotation);
-  const block = Matrix.from1DArray(3, 3, toMatrix(toBody));
-  const both = Matrix.zeros(6, 6).setSubMatrix(block, 0, 0).setSubMatrix(block, 3, 3);
+function bodyTwist({ pose, twist, twistCovariance }: SweepMotion) {
+  const toBody = conjugate(pose.rotation);
+  const turned = (six: readonly number[]) => [...rotate(toBody, vec3At(six)), ...rotate(toBody, vec3At(six, 3))];
+  const rows = range(6).map((row) => turned(twistCovariance.slice(6 * row, 6 * row + 6)));
   const [linear, angular] = [0, 3].map((at) => toVector3(rotate(toBody, vec3At(twist, at))));
   return {
     twist: { linear, angular },
-    covariance: both
-      .mmul(Matrix.from1DArray(6, 6, twistCovariance))
-      .mmul(both.transpose())
-      .to1DArray(),
+    covariance: range(6).flatMap((column) => turned(rows.map((row) => row[column]))),
   };
 }
 
@@ -26,12 +22,12 @@ export function motionMessages(sensor: string, stamp: bigint, motion: SweepMotio
     pose: toPoseMessage(pose),
   });
   const begin = stamped(0, motion.begin);
-  const { header, pose } = begin;
+  const { header } = begin;
   return [
     publication(topics.odometry.of(sensor), {
       header,
       child_frame_id: sensor,
-      pose: { pose, covariance: motion.poseCovariance },
+      pose: { pose: toPoseMessage(motion.pose), covariance: motion.poseCovariance },
       twist: bodyTwist(motion),
     }),
     publication(topics.sweep.of(sensor), {

@@ -1,10 +1,10 @@
 import { describe, expect, it } from '@jest/globals';
 import { transform } from '@rigcal/geometry';
 import { assertClose } from '@rigcal/geometry/testing';
-import { MAX_VOXEL_WEIGHT } from './constants';
+import { EVERYWHERE, MAX_VOXEL_WEIGHT } from './constants';
 import { BACKENDS, cpu, gpu } from './testing/backends';
 import { merged, poseOnPath, thinned } from './testing/brute-force';
-import { cloudOf, EVERYWHERE, observe, pointAt, room, windingPath } from './testing/scenes';
+import { cloudOf, observe, pointAt, room, windingPath } from './testing/scenes';
 
 describe.each(BACKENDS)('clouds on the $name backend', ({ compute }) => {
   const merge = async (clouds, voxel, within) =>

@@ -1,3 +1,5 @@
+import { ZERO } from '@rigcal/geometry';
+
 /** Numbers that both backends' inner loops must agree on. */
 
 /** A map point's plane is fitted to its nearest neighbours, itself included, weighted as the map weighs them. */
@@ -26,5 +28,8 @@ export const CELL_HASH_Z = 0x5bd1e995;
 export const MIN_BUCKETS = 4096;
 /** Scatters the hashes of neighbouring voxels over a table that is probed slot by slot. */
 export const SLOT_HASH = 0x9e3779b1;
+
+/** The ball that leaves no point out. */
+export const EVERYWHERE = { centre: ZERO, radius: Infinity };
 
 export const bucketsFor = (points: number): number => Math.max(MIN_BUCKETS, 2 ** Math.ceil(Math.log2(2 * points)));

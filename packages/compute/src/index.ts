@@ -1,5 +1,5 @@
 export type * from './compute';
-export { CUTOFF_STDS, OUTLIER_COST, NEIGHBOURS } from './constants';
+export { CUTOFF_STDS, EVERYWHERE, OUTLIER_COST, NEIGHBOURS } from './constants';
 export type { Counters } from './counters';
 export * from './open';
 export { BAND_WIDTH, PLANE_SUMS } from './plane-residuals';

@@ -6,9 +6,9 @@ import {
   type Compute,
   type Counters,
 } from '@rigcal/compute';
-import type { NodeContext, Publication } from '@rigcal/graph';
+import type { NodeContext } from '@rigcal/graph';
 import { InputError } from '@rigcal/messages';
-import { announce, type EventOf } from '@rigcal/protocol';
+import type { EventOf } from '@rigcal/protocol';
 import { z } from 'zod';
 
 export const backendParameters = z.object({
@@ -55,5 +55,3 @@ export const workRecord = (
   counters: { ...compute.counters },
   settings: { ...settings },
 });
-
-export const workDone = (...work: Parameters<typeof workRecord>): Publication => announce(workRecord(...work));

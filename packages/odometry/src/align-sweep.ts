@@ -1,7 +1,8 @@
 import { CUTOFF_STDS, noiseOf, type Compute } from '@rigcal/compute';
 import { clamp, norm, poseError, vec3At } from '@rigcal/geometry';
+import { Correction } from './correction';
 import type { LocalMap } from './local-map';
-import { Correction, spreadOf, type Belief } from './motion-filter';
+import { spreadOf, type Belief } from './motion-filter';
 import { sweepPath } from './sweep';
 import { mobilityOf, sweepEquations } from './sweep-equations';
 
@@ -11,7 +12,7 @@ const NARROWING = 0.5;
 /** In voxels. Real surfaces differ in roughness, and a cutoff left to follow the noise ends with only the smoothest. */
 const NARROWEST_CUTOFF = 0.5;
 /** Neighbouring returns share the map's errors, so each is trusted this many times less than its own noise. */
-const SHARED_ERROR = 3;
+export const SHARED_ERROR = 3;
 /** A normal fitted to the centroids of a few voxels is off by about this times noise / voxel. */
 const TILT = 0.25;
 /** A step this small a share of the noise, at the scene's range, ends the iteration. */

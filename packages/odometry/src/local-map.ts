@@ -1,5 +1,13 @@
-import { NEIGHBOURS, type Cloud, type Compute, type MapMatches, type PosePath, type SurfaceMap } from '@rigcal/compute';
-import { ZERO, type Vec3 } from '@rigcal/geometry';
+import {
+  EVERYWHERE,
+  NEIGHBOURS,
+  type Cloud,
+  type Compute,
+  type MapMatches,
+  type PosePath,
+  type SurfaceMap,
+} from '@rigcal/compute';
+import type { Vec3 } from '@rigcal/geometry';
 
 /** A plane is fitted to neighbours within this many voxels, which is also how far a match may be. */
 const SEARCH_VOXELS = 3;
@@ -45,11 +53,7 @@ export class LocalMap implements Disposable {
 
   async coarsened(factor: number): Promise<LocalMap> {
     const voxel = factor * this.voxel;
-    return LocalMap.of(
-      this.compute,
-      voxel,
-      await this.compute.merge([this.surface.cloud], voxel, { centre: ZERO, radius: 1e9 }),
-    );
+    return LocalMap.of(this.compute, voxel, await this.compute.merge([this.surface.cloud], voxel, EVERYWHERE));
   }
 
   [Symbol.dispose](): void {

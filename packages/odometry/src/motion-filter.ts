@@ -1,6 +1,5 @@
-import { clamp, nudge, poseError, type Pose } from '@rigcal/geometry';
-import { blend, blockCongruence, diagonal, factor, inverse, N, times, type Square } from './square';
-import type { SweepEquations } from './sweep-equations';
+import { clamp, norm, nudge, poseError, vec3At, type Pose } from '@rigcal/geometry';
+import { blend, blockCongruence, diagonal, factor, N, times, type Square } from './square';
 
 const perAxis = (linear: number, angular: number) => [linear, linear, linear, angular, angular, angular];
 const variances = (ofPose: number[], ofTwist: number[]) => diagonal([...ofPose, ...ofTwist].map((std) => std ** 2));
@@ -11,10 +10,9 @@ const ACCELERATION = perAxis(3, 5);
 const TOP_SPEED = perAxis(20, 3);
 /** However long a direction stays unseen, its doubt stops growing here, which keeps the equations well conditioned. */
 export const IGNORANCE = variances(perAxis(30, 3), TOP_SPEED);
-const LEAST_INFORMATION = inverse(IGNORANCE);
 /** A velocity that is known no better than this is mostly a guess. */
 const GUESSED = variances(perAxis(1e6, 1e6), perAxis(0.15, 1));
-/** In seconds: how long a guessed velocity lasts, and over how long the cruising velocity is averaged. */
+/** In seconds: how long a velocity or an acceleration says anything, and over how long the cruising velocity is averaged. */
 const FADING_TIME = 0.33;
 const CRUISE_TIME = 1;
 /** Only a rig that averages well over this, in m/s, is taken to keep going when nothing shows its motion. */
@@ -34,6 +32,8 @@ export interface Belief extends Motion {
   readonly covariance: Square;
   /** The twist averaged over the last second or so. */
   readonly cruise: readonly number[];
+  /** The mean squared acceleration of late. */
+  readonly unrest: readonly number[];
 }
 
 export const poseAfter = ({ pose, twist }: Motion, seconds: number): Pose =>
@@ -47,6 +47,7 @@ export const firstBelief = (time: number, motion: Motion): Belief => ({
   time,
   covariance: variances(perAxis(1e-4, 1e-4), TOP_SPEED),
   cruise: motion.twist,
+  unrest: ACCELERATION.map((acceleration) => acceleration ** 2),
 });
 
 /** The standard deviation, at its worst along an axis, of where a return at `range` is placed. */
@@ -72,14 +73,20 @@ export function faded(belief: Belief, time: number): Belief {
   return { ...belief, twist: twist.map((rate, i) => rate - share * guessed[i + 6]) };
 }
 
-/** Constant velocity, with white acceleration. Across a gap, the settled twist soon takes over. */
-export function predict(belief: Belief, time: number): Belief {
+/**
+ * Constant velocity, with white acceleration. Across a gap, the settled twist soon takes over.
+ *
+ * A map bent by a wrong twist confirms that twist, which then drifts. So where one measured sweep `adjoins` the next,
+ * the velocity may change as much as ever, but the step keeps as close to the mean of both twists as `unrest` allows.
+ */
+export function predict(belief: Belief, time: number, adjoins: boolean): Belief {
   const elapsed = clamp(time - belief.time, 0, LONGEST_COAST);
   const covariance = blockCongruence(belief.covariance, 1, 0, elapsed, 1);
   ACCELERATION.forEach((acceleration, i) => {
     const variance = (acceleration * elapsed) ** 2;
     const at = (N + 1) * i;
-    covariance[at] += (variance * elapsed ** 2) / 3;
+    const wobble = adjoins ? Math.min(variance, belief.unrest[i] * elapsed ** 2) : variance;
+    covariance[at] += (variance / 4 + wobble / 12) * elapsed ** 2;
     covariance[at + 6] += (variance * elapsed) / 2;
     covariance[at + 6 * N] += (variance * elapsed) / 2;
     covariance[at + 6 * N + 6] += variance;
@@ -92,37 +99,30 @@ export function predict(belief: Belief, time: number): Belief {
     time,
     covariance,
     cruise: belief.cruise.map((rate, i) => rate + (belief.twist[i] - rate) * Math.min(1, elapsed / CRUISE_TIME)),
+    unrest: belief.unrest,
   };
 }
 
-/** One scan's iterated update. Directions the scan says nothing about stay with the prediction, and stay uncertain. */
-export class Correction {
-  motion: Motion;
-  private readonly priorInformation: Square;
-  private measured: Square = new Float64Array(N * N);
+/** The later of two beliefs in a row, having learnt from them how hard the rig accelerates. */
+export function withUnrest(earlier: Belief, later: Belief): Belief {
+  const elapsed = later.time - earlier.time;
+  const change = later.twist.map((rate, i) => (rate - earlier.twist[i]) / elapsed);
+  const latest = perAxis(norm(vec3At(change)) ** 2 / 3, norm(vec3At(change, 3)) ** 2 / 3);
+  const share = Math.min(1, elapsed / FADING_TIME);
+  return { ...later, unrest: later.unrest.map((old, i) => old + share * (latest[i] - old)) };
+}
 
-  constructor(private readonly prior: Belief) {
-    this.motion = prior;
-    this.priorInformation = blend(1, inverse(prior.covariance), 1, LEAST_INFORMATION);
-  }
-
-  /** The Gauss-Newton step. The hold keeps a direction of great doubt from soaking up the others' errors. */
-  stepFor({ information, pull, hold }: SweepEquations): Float64Array {
-    const { pose, twist } = this.motion;
-    const anchor = hold ? blend(1, this.priorInformation, 1, hold) : this.priorInformation;
-    const strayed = [...poseError(pose, this.prior.pose), ...twist.map((rate, i) => rate - this.prior.twist[i])];
-    const descent = new Float64Array(times(anchor, strayed).map((back, i) => -back - pull[i]));
-    this.measured = information;
-    return factor(blend(1, information, 1, anchor)).solve(descent);
-  }
-
-  take(step: Float64Array): void {
-    const { pose, twist } = this.motion;
-    this.motion = { pose: nudge(pose, step), twist: twist.map((rate, i) => rate + step[i + 6]) };
-  }
-
-  belief(): Belief {
-    const { pose, twist } = this.motion;
-    return { ...this.prior, pose, twist, covariance: inverse(blend(1, this.measured, 1, this.priorInformation)) };
-  }
+/**
+ * The pose between two beliefs in a row. Their poses are known far better than their twists, so it lies on the chord,
+ * bent by as much of the change of twist as is not noise.
+ */
+export function poseBetween(earlier: Belief, later: Belief, time: number): Pose {
+  const elapsed = later.time - earlier.time;
+  const u = (time - earlier.time) / elapsed;
+  const step = poseError(later.pose, earlier.pose).map((chord, i) => {
+    const signal = later.unrest[i] * elapsed ** 2;
+    const change = ((later.twist[i] - earlier.twist[i]) * signal) / (signal + later.covariance[(N + 1) * (i + 6)]);
+    return u * (chord - ((1 - u) * elapsed * change) / 2);
+  });
+  return nudge(earlier.pose, step);
 }

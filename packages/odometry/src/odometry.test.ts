@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { BACKENDS, cpu } from '@rigcal/compute/testing';
-import { DEGREE, norm, range, transform, vec3At } from '@rigcal/geometry';
+import { DEGREE, norm, range, sum, transform, vec3At } from '@rigcal/geometry';
 import { driftOf, follow, positionStd, sweepsOf, withPoints } from './testing/follow';
 
 const carried = sweepsOf({});
@@ -13,7 +13,7 @@ describe.each(BACKENDS)('on the $name', ({ compute }) => {
   it('follows a hand-held rig that starts in motion, and gives the same answer again', async () => {
     const motions = await follow(compute, carried);
     expect(motions.map(({ start }) => start)).toEqual(carried.map(({ start }) => start));
-    expect(norm(motions[0].begin.translation)).toBeLessThan(1e-9);
+    expect(norm(motions[0].pose.translation)).toBeLessThan(1e-9);
     expect(driftOf(motions, carried).distance).toBeLessThan(0.04);
     expect(driftOf(motions, carried).angle).toBeLessThan(0.7 * DEGREE);
     expect(positionStd(motions.at(-1))).toBeLessThan(0.03);
@@ -92,9 +92,13 @@ it('is not held back by a body that fills much of the view', async () => {
   expect(driftOf(await follow(cpu, sweeps), sweeps).distance).toBeLessThan(0.04);
 });
 
-describe.each(['handheld', 'rover'])('on a %s rig whose point times are inferred', (kind) => {
+describe.each([
+  { motion: { kind: 'handheld', rest: 0.3 }, duration: 1.8 },
+  { motion: { kind: 'rover', rest: 0.3 }, duration: 1.8 },
+  { motion: { kind: 'rover', pace: 0.3 }, duration: 3, scene: { kind: 'yard' } },
+])('where point times are inferred, moving as $motion', (rig) => {
   it.each([false, true])('finds whether the sweeps are instantaneous: %s', async (instantaneous) => {
-    const sweeps = sweepsOf({ motion: { kind, rest: 0.3 }, duration: 1.8 }, { instantaneous }).map((sweep) => ({
+    const sweeps = sweepsOf(rig, { instantaneous }).map((sweep) => ({
       ...sweep,
       points: sweep.points.map((value, at, { length }) =>
         at % 4 === 3 && instantaneous ? (0.1 * at) / length : value,
@@ -103,4 +107,10 @@ describe.each(['handheld', 'rover'])('on a %s rig whose point times are inferred
     const motions = await follow(cpu, sweeps, true);
     expect(motions.map(({ duration }) => duration === 0)).toEqual(sweeps.map(() => instantaneous));
   });
+});
+
+it('places the start of a sweep better than its own steady motion does', async () => {
+  const motions = await follow(cpu, carried);
+  const jitterOf = (found) => sum(range(9).map((k) => driftOf(found, carried, k + 1, k + 2).angle));
+  expect(jitterOf(motions)).toBeLessThan(0.8 * jitterOf(motions.map((each) => ({ ...each, pose: each.begin }))));
 });

@@ -1,16 +1,11 @@
 import type { Compute } from '@rigcal/compute';
-import { norm, poseError, vec3At } from '@rigcal/geometry';
+import { poseError } from '@rigcal/geometry';
 import { isBlind, sceneRange } from './sample';
 import { unseenMotion, type Sweep, type SweepMotion } from './sweep';
+import { SweepQuestion } from './sweep-question';
 import { Tracker } from './tracker';
 
 const AT_REST = [0, 0, 0, 0, 0, 0];
-/** Summed log ratios of the two readings' noise at which one is taken. */
-const DECISIVE = 1.5;
-/** A sweep tells the readings apart if the motion bends it by this many times its noise. */
-const TELLING_BEND = 3;
-/** Timed returns can fit either kind of sweep, so they must win, and by this share of the log of that ratio. */
-const HANDICAP = 0.08;
 /** Sweeps held back before the reading that leads is taken anyway. */
 const MOST_HELD = 1200;
 /** A first sweep with this many times fewer returns than the next is a fragment, and no map to start from. */
@@ -34,7 +29,7 @@ export class Odometry implements Disposable {
   /** When the sweeps started that came before the first usable one. */
   private readonly unseen: number[] = [];
   private readings: Reading[] = [];
-  private evidenceForSwept = 0;
+  private readonly question = new SweepQuestion();
 
   constructor(
     private readonly compute: Compute,
@@ -51,7 +46,7 @@ export class Odometry implements Disposable {
       }
       await this.begin(first, await this.firstTwist(first, sweep));
     }
-    for (const { tracker, motions } of this.readings) motions.push(await tracker.track(sweep));
+    await this.track(sweep);
     if (this.readings.length > 1) this.weighReadings(sweep);
     return this.readings.length > 1 ? [] : this.readings[0].motions.splice(0);
   }
@@ -69,36 +64,33 @@ export class Odometry implements Disposable {
     const interval = second.start - first.start;
     if (interval < FIRST_INTERVAL.least || interval > FIRST_INTERVAL.most) return AT_REST;
     using rigid = new Tracker(this.compute, { first, firstTwist: AT_REST, swept: false });
-    const [from, to] = [await rigid.track(first), await rigid.track(second)];
-    return poseError(to.begin, from.begin).map((change) => change / interval);
+    const [from, to] = [await rigid.track(first), await rigid.track(second, true)];
+    return poseError(to.pose, from.pose).map((change) => change / interval);
   }
 
   private async begin(first: Sweep, firstTwist: readonly number[]): Promise<void> {
-    for (const swept of this.timesInferred ? [true, false] : [true]) {
-      const tracker = new Tracker(this.compute, { first, firstTwist, swept });
-      const motion = await tracker.track(first);
-      const unseen = this.unseen.map((start) => unseenMotion(start, motion.duration));
-      this.readings.push({ tracker, motions: [...unseen, motion] });
+    this.readings = (this.timesInferred ? [true, false] : [true]).map((swept) => ({
+      tracker: new Tracker(this.compute, { first, firstTwist, swept }),
+      motions: [],
+    }));
+    await this.track(first);
+    for (const { motions } of this.readings) {
+      motions.unshift(...this.unseen.map((start) => unseenMotion(start, motions[0].duration)));
     }
   }
 
-  /** A steady motion bends every sweep alike and fits both readings. Only a change of velocity tells them apart. */
-  private weighReadings(sweep: Sweep): void {
-    const [swept, instant] = this.readings.map(({ motions }) => motions[motions.length - 1]);
-    if (swept.noise === 0 || instant.noise === 0) return;
-    const { motions } = this.readings[1];
-    const earlier = motions[Math.max(0, motions.length - 6)];
-    const change = instant.twist.map((rate, i) => rate - earlier.twist[i]);
-    const bend = ((norm(vec3At(change)) + sceneRange(sweep.points) * norm(vec3At(change, 3))) * swept.duration) / 2;
-    const ratio = bend / Math.min(swept.noise, instant.noise);
-    if (ratio > TELLING_BEND)
-      this.evidenceForSwept += Math.log(instant.noise / swept.noise) - HANDICAP * Math.log(ratio);
-    if (Math.abs(this.evidenceForSwept) > DECISIVE || motions.length >= MOST_HELD) this.keepLeader();
+  private async track(sweep: Sweep): Promise<void> {
+    await Promise.all(this.readings.map(async ({ tracker, motions }) => motions.push(await tracker.track(sweep))));
   }
 
-  /** Most drivers sweep, so weak evidence leaves it at that. */
+  private weighReadings({ points }: Sweep): void {
+    const [swept, instants] = this.readings.map(({ motions }) => motions);
+    this.question.weigh(swept[swept.length - 1], instants, sceneRange(points));
+    if (this.question.isSettled || swept.length >= MOST_HELD) this.keepLeader();
+  }
+
   private keepLeader(): void {
-    const [loser] = this.readings.splice(this.evidenceForSwept > -DECISIVE / 2 ? 1 : 0, 1);
+    const [loser] = this.readings.splice(this.question.isSwept ? 1 : 0, 1);
     loser.tracker[Symbol.dispose]();
   }
 

@@ -15,11 +15,11 @@ export const MOST_CANDIDATES = 36000;
 const chosen = new Int32Array(MOST_CANDIDATES);
 const appeals = new Float32Array(MOST_CANDIDATES);
 
-/** Copies the first `count` of the chosen returns. On its own, this loop can wait for many of them at once. */
+/** Copies the first `count` of the chosen returns. The first loop is short, so it waits for many of them at once. */
 function gather(points: Float32Array, count: number, room: Float32Array = new Float32Array(4 * count)): Float32Array {
+  for (let index = 0; index < count; index++) room[4 * index] = points[4 * chosen[index]];
   for (let index = 0, to = 0; index < count; index++, to += 4) {
     const at = 4 * chosen[index];
-    room[to] = points[at];
     room[to + 1] = points[at + 1];
     room[to + 2] = points[at + 2];
     room[to + 3] = points[at + 3];

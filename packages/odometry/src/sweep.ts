@@ -14,7 +14,9 @@ export interface SweepMotion {
   readonly start: number;
   /** Zero where all returns were taken at one instant. */
   readonly duration: number;
-  /** T_world_sensor at the start and at the end. The world is the sensor's frame at the first usable start. */
+  /** T_world_sensor at the start. The world is the sensor's frame at the first usable start. */
+  readonly pose: Pose;
+  /** The ends of the steady motion that fits the sweep best. It is surest halfway. */
   readonly begin: Pose;
   readonly end: Pose;
   /** Linear and angular velocity, along the world's axes. */
@@ -35,9 +37,11 @@ export const sweepMotion = (
   duration: number,
   belief: Pick<Belief, 'pose' | 'twist' | 'covariance'>,
   noise: number,
+  pose = poseAfter(belief, -duration / 2),
 ): SweepMotion => ({
   start,
   duration,
+  pose,
   begin: poseAfter(belief, -duration / 2),
   end: poseAfter(belief, duration / 2),
   twist: belief.twist,

@@ -2,8 +2,17 @@ import type { Compute } from '@rigcal/compute';
 import { BodyMask } from '@rigcal/estimation';
 import { IDENTITY, norm, vec3At } from '@rigcal/geometry';
 import { alignSweep, unaligned, type Alignment } from './align-sweep';
-import { raise, refineElevation } from './elevation';
-import { faded, firstBelief, LONGEST_COAST, poseAfter, predict, type Belief } from './motion-filter';
+import { Elevation } from './elevation';
+import {
+  faded,
+  firstBelief,
+  LONGEST_COAST,
+  poseAfter,
+  poseBetween,
+  predict,
+  withUnrest,
+  type Belief,
+} from './motion-filter';
 import { evenSample, isBlind, latestTime, MOST_CANDIDATES, sceneRange, spreadOver } from './sample';
 import { Surroundings } from './surroundings';
 import { sweepMotion, sweepPath, type Sweep, type SweepMotion } from './sweep';
@@ -20,6 +29,10 @@ const GENTLE_TURN = 0.3;
 /** After a long gap, less overlap than this means that the rig is somewhere new. */
 const RECOGNISED = 0.3;
 
+/** Whether a sweep that takes time starts about where the one before it ended. */
+const adjoins = (before: Belief, start: number, duration: number) =>
+  start > before.time && start < before.time + duration;
+
 /** Follows one LiDAR from a known first velocity. */
 export class Tracker implements Disposable {
   private surroundings: Surroundings;
@@ -28,7 +41,7 @@ export class Tracker implements Disposable {
   private readonly room = new Float32Array(4 * MOST_CANDIDATES);
   private last: Alignment | undefined;
   private lastSeen: number;
-  private elevation = 0;
+  private readonly elevation = new Elevation();
   private sweeps = 0;
 
   constructor(
@@ -39,34 +52,41 @@ export class Tracker implements Disposable {
     this.lastSeen = options.first.start;
   }
 
-  async track(sweep: Sweep): Promise<SweepMotion> {
+  /** The last sweep need not be mapped. */
+  async track(sweep: Sweep, isLast = false): Promise<SweepMotion> {
+    const { last, body } = this;
     const { range } = this.surroundings;
     // Where a direction was left open, the few returns that could close it must not be missed.
-    const wanted = Math.round((MATCHED.least + MATCHED.perMetre * range) * (this.last?.open ? 2 : 1));
+    const wanted = Math.round((MATCHED.least + MATCHED.perMetre * range) * (last?.open ? 2 : 1));
     const candidates = spreadOver(sweep.points, CHOICE * wanted, ++this.sweeps, this.room);
     const duration = this.options.swept ? latestTime(candidates) : 0;
-    const prior = this.predict(sweep.start, duration);
+    const time = sweep.start + duration / 2;
+    const earlier = last && adjoins(last.belief, sweep.start, duration) ? last.belief : undefined;
+    const prior = this.predict(time, duration, earlier !== undefined && !last?.open);
     if (isBlind(sweep.points)) {
       this.last = unaligned(prior);
       return sweepMotion(sweep.start, duration, prior, 0);
     }
-    const matched = raise(evenSample(candidates, wanted, EVEN_RANGES * range, this.body), this.elevation);
-    const alignment = (this.last = await this.align(matched, sweep, duration, prior));
-    const { belief, noise } = alignment;
-    if (!this.surroundings.isAdrift(belief) && this.body.isNewViewpoint(belief.pose)) {
-      this.body.look(belief.pose, candidates, (time) => poseAfter(belief, duration && time - duration / 2));
+    const matched = this.elevation.raise(evenSample(candidates, wanted, EVEN_RANGES * range, body));
+    const alignment = await this.align(matched, sweep, duration, prior);
+    const belief = earlier ? withUnrest(earlier, alignment.belief) : alignment.belief;
+    this.last = { ...alignment, belief };
+    if (!this.surroundings.isAdrift(belief) && body.isNewViewpoint(belief.pose)) {
+      body.look(belief.pose, candidates, (time) => poseAfter(belief, duration && time - duration / 2));
     }
-    if (this.surroundings.wants(alignment)) {
-      await this.refineElevation(matched, duration, alignment);
-      await this.extendMap(sweep, duration, belief);
-    }
-    return sweepMotion(sweep.start, duration, belief, noise);
+    if (!isLast && this.surroundings.wants(alignment)) await this.extendMap(sweep, matched, duration, alignment);
+    return sweepMotion(
+      sweep.start,
+      duration,
+      belief,
+      alignment.noise,
+      earlier && poseBetween(earlier, belief, sweep.start),
+    );
   }
 
-  private predict(start: number, duration: number): Belief {
+  private predict(time: number, duration: number, adjoining: boolean): Belief {
     const { last } = this;
-    const time = start + duration / 2;
-    if (last) return predict(last.open && this.sweeps > 2 ? faded(last.belief, time) : last.belief, time);
+    if (last) return predict(last.open && this.sweeps > 2 ? faded(last.belief, time) : last.belief, time, adjoining);
     const twist = this.options.firstTwist;
     return firstBelief(time, { pose: poseAfter({ pose: IDENTITY, twist }, duration / 2), twist });
   }
@@ -84,18 +104,25 @@ export class Tracker implements Disposable {
     return unaligned(prior);
   }
 
-  private async refineElevation(points: Float32Array, duration: number, alignment: Alignment): Promise<void> {
+  /** The backend looks up the planes for the elevation while the host chooses what to map. */
+  private async extendMap(
+    { points }: Sweep,
+    matched: Float32Array,
+    duration: number,
+    alignment: Alignment,
+  ): Promise<void> {
+    const { surroundings, elevation } = this;
     const { belief, noise, open } = alignment;
-    if (open || norm(vec3At(belief.twist, 3)) > GENTLE_TURN) return;
-    const matches = await this.surroundings.fine.lookUp(points, sweepPath(belief, duration));
-    this.elevation = refineElevation(this.elevation, points, belief.pose.rotation, matches, noise);
-  }
-
-  private extendMap({ points }: Sweep, duration: number, belief: Belief): Promise<void> {
-    const { surroundings } = this;
+    const { range } = surroundings;
+    const path = sweepPath(belief, duration);
+    const isTelling = !open && norm(vec3At(belief.twist, 3)) <= GENTLE_TURN;
+    const lookingUp = isTelling ? surroundings.fine.lookUp(matched, path) : Promise.resolve(undefined);
     const candidates = spreadOver(points, MOST_CANDIDATES, this.sweeps, this.room);
-    const mapped = raise(evenSample(candidates, MAPPED, EVEN_RANGES * surroundings.range, this.body), this.elevation);
-    return surroundings.include(mapped, sweepPath(belief, duration), belief.pose.translation, sceneRange(points));
+    const mapped = elevation.raise(evenSample(candidates, MAPPED, EVEN_RANGES * range, this.body));
+    await Promise.all([
+      surroundings.include(mapped, path, belief.pose.translation, sceneRange(points)),
+      lookingUp.then((matches) => elevation.update(belief.pose, matches && { points: matched, matches, noise, range })),
+    ]);
   }
 
   [Symbol.dispose](): void {

@@ -1,4 +1,4 @@
-import type { Compute } from '@rigcal/compute';
+import { EVERYWHERE, type Compute } from '@rigcal/compute';
 import {
   dot,
   leastBy,
@@ -11,7 +11,7 @@ import {
   vec3At,
   type Vec3,
 } from '@rigcal/geometry';
-import { EVERYWHERE, indexVoxels } from './reference-map';
+import { indexVoxels } from './reference-map';
 
 /** normal · p + height = 0, with the normal toward the sensor. */
 export interface MainPlane {

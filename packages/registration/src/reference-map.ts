@@ -1,6 +1,14 @@
-import { samplePath, stillPath, type Cloud, type Compute, type PosePath, type SurfaceMap } from '@rigcal/compute';
+import {
+  EVERYWHERE,
+  samplePath,
+  stillPath,
+  type Cloud,
+  type Compute,
+  type PosePath,
+  type SurfaceMap,
+} from '@rigcal/compute';
 import { isStill, rangeQuantile, thinReturns, type Returns, type Track } from '@rigcal/estimation';
-import { clamp, IDENTITY, ZERO } from '@rigcal/geometry';
+import { clamp, IDENTITY } from '@rigcal/geometry';
 
 const VOXELS_TO_RANGE = 40;
 const COARSE_FACTOR = 2.5;
@@ -8,8 +16,6 @@ const SEARCH_VOXELS = 4;
 const MOST_MAP_RETURNS = 600_000;
 /** Blending poses this far apart errs by under 0.001° on a hand-held rig. */
 const PATH_STEP = 0.005;
-
-export const EVERYWHERE = { centre: ZERO, radius: 1e9 };
 
 /** The surroundings as the reference LiDAR saw them along its trajectory, finely and coarsely. */
 export interface ReferenceMap extends Disposable {

@@ -2,7 +2,6 @@ import { add, invert, transform, vec3At, ZERO, type Pose, type Vec3 } from '@rig
 import { seeded } from '@rigcal/geometry/testing';
 import { samplePath } from '../pose-path';
 
-export const EVERYWHERE = { centre: ZERO, radius: Infinity };
 export const RADIUS = 0.6;
 export const GATE = { reach: 0.4, cutoff: 0.08 };
 

@@ -1,10 +1,10 @@
 import { describe, expect, it } from '@jest/globals';
 import { IDENTITY } from '@rigcal/geometry';
 import { assertClose, assertRelativelyClose, seeded } from '@rigcal/geometry/testing';
-import { MAX_THICKNESS } from '../constants';
+import { EVERYWHERE, MAX_THICKNESS } from '../constants';
 import { posePath, stillPath } from '../pose-path';
 import { cpu, gpu } from '../testing/backends';
-import { borderlineClusters, EVERYWHERE, GATE, RADIUS, room, windingPath } from '../testing/scenes';
+import { borderlineClusters, GATE, RADIUS, room, windingPath } from '../testing/scenes';
 
 const STILL = stillPath(IDENTITY);
 

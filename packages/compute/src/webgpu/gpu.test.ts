@@ -1,7 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
 import { assertClose } from '@rigcal/geometry/testing';
+import { EVERYWHERE } from '../constants';
 import { merged } from '../testing/brute-force';
-import { EVERYWHERE, room } from '../testing/scenes';
+import { room } from '../testing/scenes';
 import { requireAdapter } from './adapter';
 import { DeviceCloud, pointsOf } from './cloud';
 import { Gpu } from './gpu';

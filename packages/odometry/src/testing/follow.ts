@@ -47,10 +47,7 @@ export function driftOf(
   to = sweeps.length - 1,
 ) {
   const between = (first: Pose, last: Pose) => compose(invert(first), last);
-  const error = poseError(
-    between(motions[from].begin, motions[to].begin),
-    between(sweeps[from].truth, sweeps[to].truth),
-  );
+  const error = poseError(between(motions[from].pose, motions[to].pose), between(sweeps[from].truth, sweeps[to].truth));
   return { distance: norm(vec3At(error)), angle: norm(vec3At(error, 3)) };
 }
 
