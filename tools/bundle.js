@@ -13,9 +13,10 @@ const UNBUNDLED = [
   ...['fast-xml-parser', 'write-file-atomic'],
 ];
 
-/** The programs of worker threads, by the names that `threaded` is given. */
+/** The programs of worker threads, by the names that `workerFile` is given. */
 const WORKERS = {
   'unpack-chunks': join(ROOT, 'packages/recording/src/bags/unpack-chunks.worker.ts'),
+  'hash-files': join(ROOT, 'packages/recording/src/hash-files.worker.ts'),
   'decode-cloud': join(ROOT, 'apps/scan-ingest/src/lidar/decode-cloud.worker.ts'),
 };
 

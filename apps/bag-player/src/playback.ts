@@ -1,4 +1,4 @@
-import { publication, type Publication } from '@rigcal/graph';
+import type { Publication } from '@rigcal/graph';
 import {
   addSeconds,
   causeOf,
@@ -112,7 +112,7 @@ export class Playback {
       else recorded.release();
       const { from, to } = this.times;
       const fraction = type ? Number(received - from) / (Number(to - from) + 1e3) : 0;
-      return { ...publication(topic, message), received, fraction };
+      return { topic, message, received, fraction };
     } catch (error) {
       recorded.release();
       const { count = 0, cause = causeOf(error) } = this.damaged.get(name) ?? {};

@@ -24,9 +24,9 @@ export class StampOrder<Item extends { readonly stamp: bigint }> {
       if (before < waiting.length - 1) faults.reordered++;
       waiting.splice(before + 1, 0, item);
     }
-    const ready = waiting.splice(0, waiting.length - this.depth);
-    this.last = ready.at(-1)?.stamp ?? last;
-    return ready;
+    const ready = waiting.length > this.depth ? waiting.shift() : undefined;
+    this.last = ready?.stamp ?? last;
+    return ready ? [ready] : [];
   }
 
   finish(): Item[] {

@@ -1,1 +1,2 @@
 export * from './threaded';
+export * from './worker-file';

@@ -82,6 +82,8 @@ export class ImuStream {
   }
 
   private take(samples: readonly Sample[]): Imu[] {
+    const { units } = this;
+    if (units) return samples.map((sample) => this.convert(sample, units));
     return samples.flatMap((sample) => {
       if (this.units) return this.convert(sample, this.units);
       this.held.push(sample);
@@ -96,14 +98,16 @@ export class ImuStream {
     return this.held.splice(0).map((sample) => this.convert(sample, units));
   }
 
-  private convert({ stamp, message, ...raw }: Sample, units: ImuUnits): Imu {
+  private convert(sample: Sample, units: ImuUnits): Imu {
+    const { stamp, message } = sample;
     const [gyro, accel] = [GYRO_UNITS[units.gyro], ACCEL_UNITS[units.accel]];
-    const [rate, force] = [scale(raw.rate, gyro), scale(raw.force, accel)];
+    const [rate, force] = [scale(sample.rate, gyro), scale(sample.force, accel)];
     this.health.push({ stamp, rate, force });
     if (norm(rate) > FASTEST_MEASURABLE) this.tooFast++;
     return {
-      ...message,
       header: { stamp: message.header.stamp, frame_id: this.frame },
+      orientation: message.orientation,
+      orientation_covariance: message.orientation_covariance,
       angular_velocity: toVector3(rate),
       angular_velocity_covariance: scaleCovariance(message.angular_velocity_covariance, gyro),
       linear_acceleration: toVector3(force),
