@@ -4,6 +4,7 @@ import { registerAlign } from './commands/align';
 import { registerCalibrate } from './commands/calibrate';
 import { registerCheck } from './commands/check';
 import { registerDemo } from './commands/demo';
+import { registerDoctor } from './commands/doctor';
 import { registerExport } from './commands/export';
 import { registerInfo } from './commands/info';
 import { registerLaunch } from './commands/launch';
@@ -29,6 +30,7 @@ registerInfo(program);
 registerLaunch(program);
 registerNode(program);
 registerDemo(program);
+registerDoctor(program);
 registerParameters(program);
 registerSchema(program);
 

@@ -1,0 +1,11 @@
+import type { Command } from 'commander';
+
+export function registerDoctor(program: Command): void {
+  program
+    .command('doctor')
+    .description('say which adapter, backend and ROS were found, and how to fix what is missing')
+    .action(async () => {
+      const { diagnose } = await import('../doctor/diagnose');
+      console.log(await diagnose());
+    });
+}
