@@ -2,7 +2,7 @@ export default {
   roots: ['<rootDir>'],
   modulePathIgnorePatterns: ['<rootDir>/(\\.cache|\\.nx|dist)/'],
   testMatch: ['**/*.test.ts'],
-  testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/ros/'],
+  testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/(ros|install)/'],
   extensionsToTreatAsEsm: ['.ts', '.wgsl'],
   globalSetup: '<rootDir>/tools/jest-workers.js',
   moduleNameMapper: {

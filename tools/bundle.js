@@ -10,7 +10,7 @@ const UNBUNDLED = [
   // They find native code or WebAssembly beside their own files.
   ...['webgpu', 'rclnodejs', 'zstddec', '@foxglove/wasm-*'],
   // Some of what they depend on has no licence file to pass on.
-  ...['fast-xml-parser', 'write-file-atomic'],
+  ...['fast-xml-parser'],
 ];
 
 /** The programs of worker threads, by the names that `workerFile` is given. */
