@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>rigcal</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Targetless LiDAR and IMU calibration with true error bars</description>
   <!-- ament requires an address. The reserved domain says that there is none. -->
   <maintainer email="rigcal@example.invalid">The rigcal authors</maintainer>

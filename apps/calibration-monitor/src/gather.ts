@@ -6,7 +6,7 @@ type Arrival = SensorResult | EventOf<'bag_ended' | 'ingestion_ended' | 'work_do
 
 const COMPUTING_NODES: readonly WorkDone['node'][] = ['gpu_odometry', 'spline_calibration', 'map_registration'];
 
-export interface Gathered {
+interface Gathered {
   readonly bag_ended?: EventOf<'bag_ended'>;
   readonly ingestion_ended?: EventOf<'ingestion_ended'>;
   readonly estimates: ReadonlyMap<string, SensorResult>;

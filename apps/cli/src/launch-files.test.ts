@@ -1,17 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from '@jest/globals';
-import { loadLaunchFile } from '@rigcal/graph';
 import { PACKAGE_DIRECTORY } from '@rigcal/report';
 import { loadNodes } from './launch';
 import { NODES } from './nodes';
 
-const load = (name, args) =>
-  loadLaunchFile(join(PACKAGE_DIRECTORY, 'launch', name), {
-    arguments: { bag: 'a.mcap', ...args },
-    definitions: NODES,
-    packageDirectory: PACKAGE_DIRECTORY,
-  });
+const load = (name, args) => loadNodes(name, { bag: 'a.mcap', ...args });
 const parametersOf = (nodes) => nodes.map(({ parameters }) => parameters);
 
 it("replays through every node under /rigcal, with the nodes' own defaults", () => {

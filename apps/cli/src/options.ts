@@ -9,7 +9,7 @@ export interface BackendOptions {
 }
 
 /** The largest std at which an axis counts as estimated, in metres, radians and seconds. */
-export interface LimitOptions {
+interface LimitOptions {
   readonly maxTranslationStd?: number;
   readonly maxRotationStd?: number;
   readonly maxTimeStd?: number;
@@ -74,16 +74,12 @@ export const addCalibrationOptions = (command: Command): Command =>
     .option('--max-rotation-std <rad>', 'largest std of an estimated angle', positive)
     .option('--max-time-std <s>', 'largest std of an estimated time offset', positive);
 
-/** Time range and topics: what every command that reads a bag takes. */
-export const addSelectionOptions = (command: Command): Command =>
+/** BagOptions: what every command that reads a bag takes. */
+export const addBagOptions = (command: Command, reference: string): Command =>
   command
     .option('--start <s>', 'seconds to skip at the start of the recording', notNegative)
     .option('--duration <s>', 'seconds to read', positive)
     .option('--include <topics>', 'read only these topics; separate with commas or repeat', collect)
-    .option('--exclude <topics>', 'leave these topics out; separate with commas or repeat', collect);
-
-/** BagOptions. */
-export const addBagOptions = (command: Command, reference: string): Command =>
-  addSelectionOptions(command)
+    .option('--exclude <topics>', 'leave these topics out; separate with commas or repeat', collect)
     .option('--reference <frame>', `${reference} (default: the one with the widest view)`, notEmpty)
     .option('--params <file>', 'ROS 2 parameter file for the nodes; options given here override it', notEmpty);

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import type { NodeInstance, Publication } from '@rigcal/graph';
+import { wallClock, type NodeInstance, type Publication } from '@rigcal/graph';
 import { topics } from '@rigcal/protocol';
 import { createMcapWriter } from '@rigcal/recording';
 import { Draft, writeFault, writing } from '@rigcal/report';
@@ -40,7 +40,7 @@ export async function record(path: string, nodes: readonly NodeInstance[]): Prom
     take(publication) {
       if (hasFailed || !isOutput(publication)) return;
       const { topic, message } = publication;
-      writer.write(topic.name, topic.type, message, BigInt(Date.now()) * 1_000_000n).catch(warn);
+      writer.write(topic.name, topic.type, message, wallClock()).catch(warn);
     },
     close: () => writing(path, close),
   };

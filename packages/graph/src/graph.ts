@@ -70,7 +70,7 @@ export class StallError extends Error {
 // The scheduler's timer revives the loop, so that Node reports again when it next runs dry.
 const eventLoopIdle = defer(() => fromEvent(process, 'beforeExit')).pipe(observeOn(asyncScheduler));
 
-const wallClock = (): bigint => BigInt(Date.now()) * 1_000_000n;
+export const wallClock = (): bigint => BigInt(Date.now()) * 1_000_000n;
 
 function topicReader(transport: Transport, placement: Placement, reader?: string): TopicReader {
   const { resolve, localise } = topicNames(placement);

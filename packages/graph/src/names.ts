@@ -14,7 +14,7 @@ export const within = (namespace: string, name: string): string =>
 
 export const fullName = ({ namespace, name }: Placement): string => within(namespace, name);
 
-export interface TopicNames {
+interface TopicNames {
   /** The name on the graph for one that the node uses. */
   resolve(name: string): string;
   /** The name by which the node knows a topic of the graph, unless a remap hides it. */

@@ -5,7 +5,7 @@ import type { NodeContext } from './node';
 /** More than the bursts with which a sensor starts: some seconds of a LiDAR's scans. */
 export const MOST_WAITING = 60;
 
-export interface Shedding<In> {
+interface Shedding<In> {
   /** The queue that an input counts towards, or undefined if it must never be dropped. */
   queueOf(input: In): string | undefined;
   onDrop(queue: string): void;

@@ -1,6 +1,6 @@
 import { AXES } from '@rigcal/evidence';
 import { publication, type NodeContext, type Publication } from '@rigcal/graph';
-import { poseSchema, tfLinkSchema } from '@rigcal/report';
+import { inputSchema, noticeSchema, poseSchema, tfLinkSchema } from '@rigcal/report';
 import { filter, map, type Observable } from 'rxjs';
 import { z } from 'zod';
 import { topics } from './topics';
@@ -49,7 +49,7 @@ const eventSchema = z.discriminatedUnion('event', [
   z.object({
     event: z.literal('bag_ended'),
     counts,
-    inputs: z.array(z.object({ path: z.string(), bytes: z.number(), sha256: z.string() })),
+    inputs: z.array(inputSchema),
     /** The parameters that chose what was played, for the result's provenance. */
     settings: z.record(z.string(), z.unknown()).optional(),
   }),
@@ -84,7 +84,7 @@ const eventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('unsettled'), sensor: z.string() }),
   z.object({ event: z.literal('progress'), task: z.string(), fraction: z.number() }),
   // Something the user should know: an inference, skipped data, a bag cut short.
-  z.object({ event: z.literal('notice'), level: z.enum(['info', 'warning']), text: z.string() }),
+  z.object({ event: z.literal('notice'), ...noticeSchema.shape }),
 ]);
 
 export type RigEvent = z.infer<typeof eventSchema>;

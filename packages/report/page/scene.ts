@@ -5,7 +5,7 @@ import { uprightAxes } from './level';
 const LOOKS = { oblique: [-0.42, -0.68, 0.6], above: [0, -0.001, 1], side: [0, -1, 0] };
 export type Look = keyof typeof LOOKS;
 
-export interface CloudScene {
+interface CloudScene {
   draw(): void;
   look(from: Look): void;
   /** Hides what lies above a share of the scene's height. */

@@ -15,14 +15,14 @@ export interface GuessLink {
 /** One or more trees of frames, by the name of each frame that has a parent. */
 export type Guess = ReadonlyMap<string, GuessLink>;
 
-export interface SensorGuess {
+interface SensorGuess {
   readonly T_reference_sensor: Pose;
   readonly time_offset: number;
   readonly fixed: Axis[];
 }
 
 /** A sensor's name, or the names it may go by, the most particular first. */
-export type FrameNames = string | readonly string[];
+type FrameNames = string | readonly string[];
 
 /** ROS 1 allowed a leading slash, which tf2 ignores. */
 export const bareFrame = (frame: string): string => frame.replace(/^\/+/, '');

@@ -6,15 +6,7 @@ export * from './outputs';
 export * from './result-file';
 export * from './result-schema';
 export * from './table';
-export {
-  bareFrame,
-  framesIn,
-  guessFor,
-  guessFromTransforms,
-  withoutFixed,
-  type Guess,
-  type SensorGuess,
-} from './guess';
+export { bareFrame, framesIn, guessFor, guessFromTransforms, withoutFixed, type Guess } from './guess';
 export * from './guess-file';
 export * from './rig-schema';
 export * from './views';

@@ -16,7 +16,7 @@ export const PREVIOUS_FILE = 'result.previous.json';
 /** What a report of five LiDARs takes, and a trajectory of an hour. */
 const ROOM_BYTES = 4 * 2 ** 20;
 
-export type Contents = Readonly<Record<string, string | Uint8Array>>;
+type Contents = Readonly<Record<string, string | Uint8Array>>;
 
 export function writeFault(path: string, error: unknown): InputError {
   if (error instanceof InputError) return error;

@@ -11,7 +11,7 @@ export const recordedRigSchema = z.object({
     .describe("Each sensor's topic and its messages' frame_id, the reference's too"),
   tf_static: z.array(tfLinkSchema),
 });
-export type RecordedRig = z.infer<typeof recordedRigSchema>;
+type RecordedRig = z.infer<typeof recordedRigSchema>;
 
 export const linksOf = (tree: Guess): RecordedRig['tf_static'] =>
   [...tree].flatMap(([frame, { parent, T_parent_frame }]) => (parent ? { parent, frame, T_parent_frame } : []));

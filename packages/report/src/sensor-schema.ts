@@ -34,6 +34,9 @@ export const sensorResultSchema = z.object({
 });
 export type SensorResult = z.infer<typeof sensorResultSchema>;
 
+/** Every axis but time. */
+export const MOUNT_AXES = AXES.slice(0, 6);
+
 /** Whether its pose is a measurement, at least in part. */
 export const isTrusted = ({ verdict }: Pick<SensorResult, 'verdict'>): boolean =>
   verdict === 'pass' || verdict === 'partial';

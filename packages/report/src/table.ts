@@ -31,13 +31,23 @@ export function inWords(axis: Axis, value: number, rounding?: 'up'): string {
     .replace(' °', '°');
 }
 
+export const formatDrift = (drift: number): string => `${(drift * 1e6).toFixed(1)} µs/s`;
+
 export const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
 
 /** Text from a recording must not steer the terminal or break a line. */
 export const printable = (text: string): string => text.replace(/\s*\n\s*/g, ' ').replace(/\p{Cc}/gu, '\ufffd');
 
-export function axisRows({ T_reference_sensor: T, time_offset, axes }: SensorResult): string[][] {
-  const values = [...T.translation, ...toRpy(T.rotation), time_offset];
+type Placed = Pick<SensorResult, 'T_reference_sensor' | 'time_offset'>;
+
+export const axisValues = ({ T_reference_sensor: T, time_offset }: Placed): number[] => [
+  ...T.translation,
+  ...toRpy(T.rotation),
+  time_offset,
+];
+
+export function axisRows(sensor: SensorResult): string[][] {
+  const [{ axes }, values] = [sensor, axisValues(sensor)];
   // A turn about the reference's z changes yaw alone, but one about its x or y can change all three angles.
   const tiltIsUnknown = axes.roll.status === 'unobservable' || axes.pitch.status === 'unobservable';
   return AXES.map((axis, index) => {
@@ -49,9 +59,9 @@ export function axisRows({ T_reference_sensor: T, time_offset, axes }: SensorRes
   });
 }
 
-/** Numbers stand between the axis and its status. */
+/** Numbers align to the right, and words to the left. */
 export function axisTable(head: string[], rows: readonly string[][]): string {
-  const colAligns = head.map((_, column) => (column === 0 || column === head.length - 1 ? 'left' : 'right'));
+  const colAligns = head.map((title) => (title === 'axis' || title === 'status' ? 'left' : 'right'));
   const table = new Table({ head, colAligns, style: { head: [], border: [], compact: true } });
   table.push(...rows);
   return table.toString();
@@ -66,7 +76,7 @@ function sensorBlock(sensor: SensorResult, reference: string): string {
     `${sensorTitle(sensor)}: ${sensor.verdict}`,
     `p_${parent} = R · p_${frame} + (x, y, z)    t_${parent} = t_${frame} + time`,
     axisTable(['axis', 'value', 'std', 'status'], axisRows(sensor)),
-    ...(sensor.time_drift === undefined ? [] : [`Its clock drifts by ${(sensor.time_drift * 1e6).toFixed(1)} µs/s.`]),
+    ...(sensor.time_drift === undefined ? [] : [`Its clock drifts by ${formatDrift(sensor.time_drift)}.`]),
     ...sensor.reasons.map((reason) => `- ${printable(reason)}`),
   ].join('\n');
 }

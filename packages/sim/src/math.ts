@@ -12,7 +12,7 @@ export interface Pose {
 export const { PI, abs, atan2, cos, floor, log, max, min, round, sin, sqrt } = Math;
 export const NOTHING = Infinity;
 export const DEGREE = PI / 180;
-export const ZERO: Vec3 = [0, 0, 0];
+const ZERO: Vec3 = [0, 0, 0];
 export const UNTURNED: Quat = [0, 0, 0, 1];
 
 export const vec3 = (component: (axis: number) => number): Vec3 => [component(0), component(1), component(2)];

@@ -13,7 +13,7 @@ import type { ImuSpec, LidarSpec, RigSpec } from './spec';
 import { truthOf, type Truth } from './truth';
 
 /** A recording that is computed only as it is read, and is the same each time. Sensors go by their names in the truth. */
-export interface Simulation {
+interface Simulation {
   /** Relative to the first sensor. */
   readonly truth: Truth;
   /** The parts of the scene that stand still. */

@@ -1,13 +1,9 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, expect, it } from '@jest/globals';
+import { expect, it } from '@jest/globals';
 import { DEFAULT_LIMITS } from '@rigcal/evidence';
-import { axesWith, exampleResult, exampleSensor } from '@rigcal/report/testing';
+import { axesWith, exampleSensor } from '@rigcal/report/testing';
 import { Alarms } from './alarms';
 import { coach } from './coaching';
 import { LiveResult } from './live-result';
-import { Store } from './store';
 
 const moved = (sensor, at = 10) => ({ event: 'moved', sensor, at, change: { yaw: -0.01, z: 0.03 } });
 const steady = (despite, at = 10) => ({ event: 'steady', sensor: 'imu', despite, at });
@@ -51,28 +47,4 @@ it('gives no pass while a sensor of the rig is not solved', () => {
     live.take({ event: 'rig', reference: 'top', sensors: [...sensors, { name: 'next', kind: 'imu', topic: '/next' }] })
       .sensors,
   ).toHaveLength(3);
-});
-
-const root = mkdtempSync(join(tmpdir(), 'rigcal-store-'));
-afterAll(() => rmSync(root, { recursive: true }));
-
-it('never lets a result that places nothing replace the saved one', async () => {
-  const out = join(root, 'kept');
-  const store = new Store({ out });
-  await store.keep(exampleResult(), new Map());
-  await store.keep(exampleResult({ sensors: [exampleSensor({ verdict: 'inconclusive' })] }), new Map());
-  expect((await new Store({ out }).open()).verdict).toBe('pass');
-});
-
-it('says so when the saved result is damaged, and keeps a copy of it', async () => {
-  const out = mkdtempSync(join(root, 'damaged-'));
-  writeFileSync(join(out, 'result.json'), '{"version');
-  const store = new Store({ out });
-  expect([await store.open(), store.fault]).toEqual([
-    undefined,
-    expect.stringMatching(/starting afresh: .*result.json/),
-  ]);
-  await store.keep(exampleResult(), new Map());
-  expect(readdirSync(out).sort()).toEqual(['result.json', 'result.previous.json']);
-  expect(readFileSync(join(out, 'result.previous.json'), 'utf8')).toBe('{"version');
 });

@@ -73,7 +73,7 @@ const ADVICE = {
   still: 'The rig stands still: LiDARs that share a view can be aligned, but no clock and no IMU.',
 };
 
-export interface Motion {
+interface Motion {
   readonly verdict: keyof typeof ADVICE;
   readonly text: string;
 }

@@ -74,5 +74,3 @@ export class SensorWatch {
     };
   }
 }
-
-export type SensorInfo = ReturnType<SensorWatch['describe']>;

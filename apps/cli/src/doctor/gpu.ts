@@ -2,7 +2,7 @@ import { NoAdapterError, openCompute, type BackendChoice } from '@rigcal/compute
 import { causeOf } from '@rigcal/messages';
 import type { Finding } from './finding';
 
-export type GpuState =
+type GpuState =
   | { readonly kind: 'hardware' | 'software'; readonly adapter: string }
   | { readonly kind: 'no Dawn' | 'no device'; readonly cause: string }
   | { readonly kind: 'no loader' | 'no driver' };

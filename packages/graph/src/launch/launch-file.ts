@@ -10,9 +10,9 @@ import { enterNamespace, requestNode } from './node-action';
 import { actionSchema, launchFileSchema, type Actions } from './schema';
 import { substitute, toCondition } from './substitutions';
 
-export const MAX_INCLUDE_DEPTH = 16;
+const MAX_INCLUDE_DEPTH = 16;
 
-export interface LaunchOptions {
+interface LaunchOptions {
   /** As `name:=value` gives them. They are text, and are never expanded. */
   readonly arguments: Readonly<Record<string, string>>;
   readonly definitions: readonly NodeDefinition[];

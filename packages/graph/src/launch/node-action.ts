@@ -6,7 +6,7 @@ import { within, type Placement } from '../names';
 import type { Actions, LaunchParameter } from './schema';
 import { toCondition } from './substitutions';
 
-export interface NodeScope {
+interface NodeScope {
   readonly origin: string;
   readonly namespace: string;
   expand(template: string): string;

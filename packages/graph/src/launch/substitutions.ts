@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { InputError } from '@rigcal/messages';
 import { hint } from '@rigcal/user-yaml';
 
-export interface SubstitutionScope {
+interface SubstitutionScope {
   /** Where the text stands, for messages. */
   readonly origin: string;
   /** The absolute path of the launch file. */

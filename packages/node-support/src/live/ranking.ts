@@ -1,11 +1,10 @@
 import { AXES, perAxis, type Axis, type Scales } from '@rigcal/evidence';
 import { poseError, range, sum } from '@rigcal/geometry';
-import { isTrusted, type SensorResult } from '@rigcal/report';
+import { isTrusted, MOUNT_AXES, type SensorResult } from '@rigcal/report';
 
 /** How far each axis that moved did so. */
 export type Change = Partial<Record<Axis, number>>;
 
-export const MOUNT_AXES = AXES.slice(0, 6);
 const TIME = AXES.indexOf('time');
 /** Two solves disagree when they are this many of their joint stds apart. */
 const DISAGREEING_STDS = 6;

@@ -16,8 +16,7 @@ const TIME = AXES.indexOf('time');
 /** A recheck of the data from an instant on, in seconds on the reference's clock. */
 export type Look = Recheck & { readonly from: number };
 
-export type Finding =
-  { readonly kind: 'moved'; readonly at: number; readonly change: Change } | { readonly kind: 'lost' };
+type Finding = { readonly kind: 'moved'; readonly at: number; readonly change: Change } | { readonly kind: 'lost' };
 
 /** Follows the rechecks of one sensor against its calibration. */
 export class Watch {

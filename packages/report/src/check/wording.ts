@@ -4,7 +4,7 @@ import type { Result } from '../result-schema';
 import type { SensorResult } from '../sensor-schema';
 import type { AxisCheck, Check, SensorCheck } from './schema';
 
-export const CHECK_COLUMNS = ['axis', 'error', 'allowed', 'detectable', 'status'];
+const CHECK_COLUMNS = ['axis', 'error', 'allowed', 'detectable', 'status'];
 
 export const checkRow = (axis: Axis, check: AxisCheck): string[] =>
   check.status === 'unchecked'

@@ -9,7 +9,7 @@ import { fastLio, glim, lioSam, type PairFormat } from './odometry-formats';
 import type { Exported } from './text';
 import { autoware, staticTransforms, urdf, type TreeFormat } from './tree-formats';
 
-export interface ExportOptions {
+interface ExportOptions {
   readonly format: ExportFormat;
   /** The frame to hang the sensors from; by default the reference. */
   readonly parent?: string;

@@ -1,9 +1,9 @@
 import { AXES, DEFAULT_LIMITS, perAxis } from '@rigcal/evidence';
 import { compose, IDENTITY, invert, nudge, poseError, range, sum, type Pose } from '@rigcal/geometry';
 import type { Result } from '../result-schema';
-import { isTrusted, type SensorResult } from '../sensor-schema';
+import { isTrusted, MOUNT_AXES, type SensorResult } from '../sensor-schema';
 import { sourcesOf, type SensorSource } from '../sources';
-import { listed } from '../table';
+import { formatDrift, listed } from '../table';
 
 /** A frame that is fixed to a sensor: the sensor's own, or one that the TF tree joins to it. */
 export interface Attached {
@@ -23,7 +23,7 @@ export const membersOf = (result: Result): Member[] =>
 
 export const isUsable = ({ measured }: Attached): boolean => !measured || isTrusted(measured);
 
-export interface Relation {
+interface Relation {
   /** p_a = T_a_b · p_b */
   readonly T_a_b: Pose;
   /** t_a = t_b + timeOffset */
@@ -33,7 +33,6 @@ export interface Relation {
   readonly timeCaveats: string[];
 }
 
-const POSE_AXES = AXES.slice(0, 6);
 const PROBE = 1e-6;
 
 const placed = ({ measured, T_sensor_frame }: Attached, step = [0, 0, 0, 0, 0, 0]): Pose =>
@@ -41,7 +40,7 @@ const placed = ({ measured, T_sensor_frame }: Attached, step = [0, 0, 0, 0, 0, 0
 
 /** What one sensor's covariance adds to the variance of each axis of a pose that depends on it. */
 function variances({ measured }: Attached, poseAfter: (step?: number[]) => Pose): number[] {
-  if (!measured) return POSE_AXES.map(() => 0);
+  if (!measured) return MOUNT_AXES.map(() => 0);
   const slopes = range(6).map((pushed) =>
     poseError(poseAfter(range(6).map((axis) => (axis === pushed ? PROBE : 0))), poseAfter()).map((by) => by / PROBE),
   );
@@ -55,7 +54,7 @@ function unmeasuredAxes(a: Attached, b: Attached): string[] {
   const limit = perAxis((b.measured ?? a.measured)?.evidence?.limits ?? DEFAULT_LIMITS);
   const ofA = variances(a, (step) => compose(invert(placed(a, step)), placed(b)));
   const ofB = variances(b, (step) => compose(invert(placed(a)), placed(b, step)));
-  return POSE_AXES.filter((_, axis) => Math.sqrt(ofA[axis] + ofB[axis]) > limit[axis]);
+  return MOUNT_AXES.filter((_, axis) => Math.sqrt(ofA[axis] + ofB[axis]) > limit[axis]);
 }
 
 /** How frame b stands to frame a. Caveats speak of a's axes. */
@@ -63,14 +62,14 @@ export function relate(a: Attached, b: Attached, nameOfA: string): Relation {
   const sensors = a.measured === b.measured ? [] : [a.measured, b.measured].filter((sensor) => sensor !== undefined);
   const unmeasured = sensors.length > 0 ? unmeasuredAxes(a, b) : [];
   const given = sensors.flatMap(({ frame, axes }) => {
-    const fixed = POSE_AXES.filter((axis) => axes[axis].status === 'fixed');
+    const fixed = MOUNT_AXES.filter((axis) => axes[axis].status === 'fixed');
     return fixed.length > 0 ? `NOT MEASURED: ${listed(fixed)} of ${frame}, which the guess fixed.` : [];
   });
   const unseen = `NOT MEASURED: ${listed(unmeasured)}, on the axes of ${nameOfA}. The recording does not determine`;
   const timeCaveats = sensors.flatMap(({ frame, axes, time_drift }) => {
     if (axes.time.status !== 'estimated') return `NOT MEASURED: the time offset of ${frame}.`;
     if (time_drift === undefined) return [];
-    return `The clock of ${frame} drifts by ${(time_drift * 1e6).toFixed(1)} µs/s: the offset holds at the end of the recording.`;
+    return `The clock of ${frame} drifts by ${formatDrift(time_drift)}: the offset holds at the end of the recording.`;
   });
   return {
     T_a_b: compose(invert(placed(a)), placed(b)),

@@ -4,10 +4,10 @@ import { differences, FAIL_FACTOR } from '../check/judge-deployed';
 import type { AxisCheck, Check } from '../check/schema';
 import { CHECK_LEGEND, checkRow } from '../check/wording';
 import type { Result } from '../result-schema';
-import { isTrusted, type SensorResult } from '../sensor-schema';
-import { axisRows, formatQuantity, formatStd } from '../table';
+import { isTrusted, MOUNT_AXES, type SensorResult } from '../sensor-schema';
+import { axisRows, formatDrift, formatQuantity, formatStd } from '../table';
 import { html, type Content, type Markup } from './markup';
-import { badge, chart, colourOf, section, sensorName, table } from './parts';
+import { badge, chart, colourOf, percent, section, sensorName, table } from './parts';
 import { INTERVAL_STDS, judgedAxes } from './verdict';
 
 // prettier-ignore
@@ -17,7 +17,7 @@ export function framesSection(result: Result): Content {
   const placed = result.sensors.filter(isTrusted).map(({ frame, T_reference_sensor, axes }) => ({
     name: frame,
     pose: T_reference_sensor,
-    whole: AXES.slice(0, 6).every((axis) => axes[axis].status !== 'unobservable'),
+    whole: MOUNT_AXES.every((axis) => axes[axis].status !== 'unobservable'),
   }));
   if (placed.length === 0) return undefined;
   const frames = [{ name: result.reference_frame, pose: IDENTITY, whole: true }, ...placed].map(
@@ -42,7 +42,6 @@ export function framesSection(result: Result): Content {
   );
 }
 
-const percent = (share: number): string => `${Math.min(100, 100 * share).toFixed(1)}%`;
 const muted = (text: string): Markup => html`<span class="muted">${text}</span>`;
 
 function sensorRows(sensor: SensorResult): Content[][] {
@@ -70,7 +69,7 @@ function footnotes({ T_reference_sensor, time_drift, imu, unobservable_direction
   return [
     ...mixed.map((terms) => `The direction that the data cannot see is (${terms.join(', ')}).`),
     turnIsKnown && `Quaternion (x, y, z, w): ${numbers(T_reference_sensor.rotation, 6)}.`,
-    time_drift !== undefined && `Its clock drifts by ${(time_drift * 1e6).toFixed(1)} µs/s.`,
+    time_drift !== undefined && `Its clock drifts by ${formatDrift(time_drift)}.`,
     imu &&
       `Gyro bias: ${numbers(imu.gyro_bias, 4)} rad/s. Accelerometer bias: ${numbers(imu.accelerometer_bias, 3)} m/s².`,
   ].filter((note) => typeof note === 'string');

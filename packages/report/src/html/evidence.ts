@@ -3,7 +3,7 @@ import type { Result } from '../result-schema';
 import { isTrusted, type SensorResult } from '../sensor-schema';
 import { inWords, listed } from '../table';
 import { html, type Content, type Markup } from './markup';
-import { chart, section, sensorName, table } from './parts';
+import { chart, percent, section, sensorName, table } from './parts';
 import { judgedAxes } from './verdict';
 
 const METHODS: Record<Evidence['method'], string> = {
@@ -12,8 +12,6 @@ const METHODS: Record<Evidence['method'], string> = {
   motion: 'placed by the motion it shares with the reference',
   spline: "fitted to the reference's trajectory",
 };
-
-const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
 function residuals({ holdout: { training, held_out, over } }: Evidence): Markup {
   const both = [training, held_out];

@@ -14,6 +14,8 @@ export function colourOf({ sensors }: Result, frame: string): string {
 export const sensorName = (result: Result, frame: string): Markup =>
   html`<span class="sensor"><i style="background:${colourOf(result, frame)}"></i>${frame}</span>`;
 
+export const percent = (share: number): string => `${Math.min(100, 100 * share).toFixed(1)}%`;
+
 export const badge = (verdict: CheckVerdict): Markup => html`<span class="badge ${verdict}">${verdict}</span>`;
 
 export const section = (title: string, lead: Content, body: Content): Markup =>

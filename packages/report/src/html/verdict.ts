@@ -2,7 +2,7 @@ import { AXES, type Verdict } from '@rigcal/evidence';
 import type { CheckVerdict } from '../check/schema';
 import { checkSummary } from '../check/wording';
 import type { Result } from '../result-schema';
-import { isTrusted, type SensorResult } from '../sensor-schema';
+import { isTrusted, MOUNT_AXES, type SensorResult } from '../sensor-schema';
 import { inWords, listed } from '../table';
 import { html, type Markup } from './markup';
 import { badge, section, sensorName } from './parts';
@@ -25,7 +25,7 @@ const CHECK: Record<CheckVerdict, string> = {
 export const INTERVAL_STDS = 1.96;
 
 /** A snapshot is not judged on time. */
-export const judgedAxes = ({ evidence }: SensorResult) => (evidence?.method === 'snapshot' ? AXES.slice(0, 6) : AXES);
+export const judgedAxes = ({ evidence }: SensorResult) => (evidence?.method === 'snapshot' ? MOUNT_AXES : AXES);
 
 function precision({ axes }: SensorResult): string[] {
   return [AXES.slice(0, 3), AXES.slice(3, 6), AXES.slice(6)].flatMap((kind) => {

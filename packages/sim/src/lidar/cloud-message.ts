@@ -39,7 +39,7 @@ function writeField(view: DataView, step: number, order: Uint32Array, sweep: Swe
   }
 }
 
-export type PublishedCloud =
+type PublishedCloud =
   | { readonly type: 'sensor_msgs/msg/PointCloud2'; readonly message: PointCloud2 }
   | { readonly type: 'livox_ros_driver2/msg/CustomMsg'; readonly message: LivoxCloud };
 
