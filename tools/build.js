@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import { bundle, bundleWorkers, removeStaleChunks, writeNotices } from './bundle.js';
+import { bundle, bundleWorkers, refuseLazyCommonJs, removeStaleChunks, writeNotices } from './bundle.js';
 import { reportPagePlugin } from './report-page.js';
 
 // node tools/build.js [OUT_DIR [FURTHER_ENTRY...]]
@@ -14,5 +14,6 @@ const entryPoints = {
 };
 
 const builds = await Promise.all([bundle(outdir, { entryPoints, plugins: [reportPagePlugin] }), bundleWorkers(outdir)]);
+refuseLazyCommonJs(builds);
 removeStaleChunks(outdir, builds);
 writeNotices(outdir, builds);

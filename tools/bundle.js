@@ -9,9 +9,12 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const UNBUNDLED = [
   // They find native code or WebAssembly beside their own files.
   ...['webgpu', 'rclnodejs', 'zstddec', '@foxglove/wasm-*'],
-  // Some of what they depend on has no licence file to pass on.
-  ...['fast-xml-parser'],
+  // Some of what it depends on has no licence file to pass on.
+  'fast-xml-parser',
 ];
+
+/** These offer Node only CommonJS, of which nothing unused can be dropped, and `import()` gets no named exports. */
+const ES_BUILDS = { rxjs: 'dist/esm', 'ml-matrix': 'src', yaml: 'browser' };
 
 /** The programs of worker threads, by the names that `workerFile` is given. */
 const WORKERS = {
@@ -35,9 +38,10 @@ export const bundle = (outdir, { plugins = [], ...options }) =>
     platform: 'node',
     target: 'node20',
     external: UNBUNDLED,
-    // Of a library's ES modules, only what is used is kept.
     mainFields: ['module', 'main'],
-    alias: { rxjs: join(ROOT, 'node_modules/rxjs/dist/esm'), 'ml-matrix': join(ROOT, 'node_modules/ml-matrix/src') },
+    alias: Object.fromEntries(
+      Object.entries(ES_BUILDS).map(([name, path]) => [name, join(ROOT, 'node_modules', name, path)]),
+    ),
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
     loader: { '.wgsl': 'text' },
     plugins: [withoutTranslations, ...plugins],
@@ -49,6 +53,18 @@ export const bundle = (outdir, { plugins = [], ...options }) =>
 
 /** Apart from the rest, so that a thread loads only what it runs. */
 export const bundleWorkers = (outdir) => bundle(outdir, { entryPoints: WORKERS, splitting: false });
+
+/** Unbundled, as under Jest, such an import works, so no unit test would tell. */
+export function refuseLazyCommonJs(builds) {
+  for (const { metafile } of builds) {
+    for (const [source, { imports }] of Object.entries(metafile.inputs)) {
+      const lazy = imports.find(
+        ({ kind, path }) => kind === 'dynamic-import' && metafile.inputs[path]?.format === 'cjs',
+      );
+      if (lazy) throw new Error(`${source}: import() of ${lazy.path}, which is CommonJS, would have no named exports`);
+    }
+  }
+}
 
 /** Chunks are named by their content, so those of earlier builds would pile up and be packed. */
 export function removeStaleChunks(outdir, builds) {
