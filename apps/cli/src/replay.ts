@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { topics, viewsOf } from '@rigcal/protocol';
 import { parseResult, RESULT_FILES, type Result, type Views } from '@rigcal/report';
 import { lastValueFrom, map, type Observable } from 'rxjs';
@@ -35,6 +36,8 @@ export const replay = (options: ReplayOptions): Replay => follow(launchNodes(nod
 export async function calibrateBag(options: ReplayOptions & Partial<OutputOptions>): Promise<Calibrated> {
   const nodes = nodesOnBag('replay', options);
   if (options.out !== undefined) await claimOutputs(options.out, RESULT_FILES, inputsOf(nodes));
+  // The heap is small beside the scans that pass through, so V8 would collect all of it every few dozen scans.
+  setFlagsFromString('--heap-growing-percent=300');
   const { events, result, views } = follow(launchNodes(nodes));
   return { result: await withProgress(events, result), views: await views };
 }
