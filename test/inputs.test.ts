@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, it } from '@jest/globals';
 import { AXES } from '@rigcal/evidence';
@@ -47,3 +48,12 @@ it.each([...pairs.slice(1), ['ROS 1', 'livox-custom']])(
     }
   },
 );
+
+it('ends with a clear message when a compressed bag has nowhere to be unpacked', async () => {
+  const bag = await CONTAINERS['MCAP compressed by file'](folderWith(), recorded('ouster').slice(0, 50));
+  const options = { encoding: 'utf8', env: { ...process.env, TMPDIR: path('absent') } };
+  expect(spawnSync(process.execPath, [path('dist', 'cli.js'), 'info', bag], options)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/bag_0.mcap.zstd: cannot be unpacked in .*absent .*set TMPDIR/),
+  });
+});

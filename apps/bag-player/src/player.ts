@@ -28,7 +28,7 @@ async function* play(
   stopped: AbortSignal,
 ): AsyncGenerator<Publication> {
   const { bag: path, rate, ...settings } = context.parameters;
-  const recording = await openRecording(path);
+  const recording = await openRecording(path, stopped);
   try {
     const playback = new Playback(recording, settings, path);
     const hashes = hashFiles(recording.files, stopped);

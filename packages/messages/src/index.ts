@@ -5,7 +5,7 @@ export * from './encoding';
 export * from './input-error';
 export * from './limits';
 export * from './loan';
-export { asPointCloud, CLOUD_TYPES, isCloudType, LIVOX_TYPES, type CloudMessage } from './livox';
+export { asPointCloud, CLOUD_TYPES, isCloudType, type CloudMessage } from './livox';
 export * from './point-fields';
 export * from './point-times';
 export * from './returns';

@@ -3,7 +3,7 @@ import { InputError } from './input-error';
 const MIB = 2 ** 20;
 
 /** Each lies well above anything a real sensor or recorder makes, and is checked before memory is taken. */
-export const LIMITS = {
+const LIMITS = {
   pointsPerCloud: 50_000_000,
   messageBytes: 512 * MIB,
   /** One chunk of a bag, compressed or not, and one cloud file. */

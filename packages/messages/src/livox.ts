@@ -2,7 +2,7 @@ import { InputError } from './input-error';
 import { DATATYPES } from './point-fields';
 import type { LivoxCloud, PointCloud2, TypeName } from './types';
 
-export const LIVOX_TYPES = [
+const LIVOX_TYPES = [
   'livox_ros_driver/msg/CustomMsg',
   'livox_ros_driver2/msg/CustomMsg',
   'livox_interfaces/msg/CustomMsg',

@@ -23,6 +23,9 @@ export interface TimeConvention {
   readonly lead: number;
 }
 
+/** The seconds from one cloud to the next, where nothing says. */
+export const USUAL_PERIOD = 0.1;
+
 /** Enough of a cloud to tell its conventions from. */
 export const SAMPLED_POINTS = 4096;
 

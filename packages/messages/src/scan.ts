@@ -1,4 +1,5 @@
 import { fromNanoseconds, toNanoseconds } from './conversions';
+import { DATATYPES } from './point-fields';
 import type { PointCloud2 } from './types';
 
 /** One sweep of a LiDAR, free of its driver's layout. Every return is finite and not at the origin. */
@@ -11,9 +12,8 @@ export interface Scan {
   readonly beams: Uint16Array;
 }
 
-const FLOAT32 = 7;
 const FIELD_NAMES = ['x', 'y', 'z', 'time', 'beam'];
-const FIELDS = FIELD_NAMES.map((name, index) => ({ name, offset: 4 * index, datatype: FLOAT32, count: 1 }));
+const FIELDS = FIELD_NAMES.map((name, index) => ({ name, offset: 4 * index, datatype: DATATYPES.float32, count: 1 }));
 const WORDS = FIELDS.length;
 
 /** Scans that never left the process are handed back as they were, without unpacking. */
@@ -49,7 +49,7 @@ export function toScanMessage(scan: Scan, frame: string): PointCloud2 {
 }
 
 function unpack({ header, width, data }: PointCloud2): Scan {
-  const words = new Float32Array(Uint8Array.from(data).buffer);
+  const words = new Float32Array(new Uint8Array(data).buffer);
   const scan = {
     stamp: toNanoseconds(header.stamp),
     points: new Float32Array(4 * width),

@@ -120,6 +120,11 @@ it('reads on after a compressed chunk that is damaged', async () => {
   expect((await readAll(path)).digests).toHaveLength(175);
 });
 
+it('stops unpacking a file when it is told to', async () => {
+  const { path } = await written(CONTAINERS['MCAP compressed by file']);
+  await expect(openRecording(path, AbortSignal.abort())).rejects.toThrow(/aborted/);
+});
+
 describe('past a limit', () => {
   it('refuses a chunk that claims to unpack to terabytes', async () => {
     const path = join(folderWith(), 'run.mcap');

@@ -7,6 +7,7 @@ import { BufferPool } from './bags/buffer-pool';
 import { MCAP_MAGIC, openMcap } from './bags/mcap';
 import { openRos1, ROS1_MAGIC } from './bags/ros1';
 import { openSqlite, SQLITE_MAGIC } from './bags/sqlite/sqlite-bag';
+import { NoRoomError } from './bags/unpack-file';
 import { isCloudFile } from './clouds/cloud-file';
 import { cloudTopic, openCloudFolder, type FolderContents } from './clouds/cloud-folder';
 import { namesIn } from './clouds/file-topic';
@@ -28,17 +29,27 @@ function openContainer(file: BagFile): Promise<Contents> {
   );
 }
 
+interface Opening {
+  /** The files to close. */
+  readonly opened: BagFile[];
+  readonly warn: Warn;
+  readonly signal: AbortSignal | undefined;
+}
+
 /** A file of a split bag that cannot be read costs only its own messages. */
-async function openBags(files: readonly string[], opened: BagFile[], warn: Warn): Promise<FolderContents> {
+async function openBags(files: readonly string[], { opened, warn, signal }: Opening): Promise<FolderContents> {
   const parts: Contents[] = [];
   const faults: Error[] = [];
   const pool = new BufferPool();
   for (const path of files) {
     await reading(path, async () => {
-      const file = await BagFile.open(path, warn, pool);
+      const file = await BagFile.open(path, warn, pool, signal);
       opened.push(file);
       parts.push(await openContainer(file));
-    }).catch((fault: Error) => faults.push(fault));
+    }).catch((fault: Error) => {
+      if (fault instanceof NoRoomError || signal?.aborted) throw fault;
+      faults.push(fault);
+    });
   }
   if (parts.length === 0) throw faults[0];
   for (const { message } of faults) warn(`${message}; it is left out`);
@@ -46,16 +57,16 @@ async function openBags(files: readonly string[], opened: BagFile[], warn: Warn)
   return { format: parts[0].format, files: opened.map(({ path }) => path), topics, blocks };
 }
 
-async function openPath(path: string, opened: BagFile[], warn: Warn): Promise<FolderContents> {
+async function openPath(path: string, opening: Opening): Promise<FolderContents> {
   if (!(await stat(path)).isDirectory()) {
-    if (basename(path) === METADATA) return openPath(dirname(path), opened, warn);
+    if (basename(path) === METADATA) return openPath(dirname(path), opening);
     return isCloudFile(path)
       ? { format: 'cloud files', ...(await cloudTopic([path], 'lidar')) }
-      : openBags([path], opened, warn);
+      : openBags([path], opening);
   }
   const names = await namesIn(path);
-  const bags = await bagFilesIn(path, names, warn);
-  const contents = bags.length > 0 ? await openBags(bags, opened, warn) : await openCloudFolder(path);
+  const bags = await bagFilesIn(path, names, opening.warn);
+  const contents = bags.length > 0 ? await openBags(bags, opening) : await openCloudFolder(path);
   if (contents) return contents;
   const seen =
     names.length > 0 ? `only ${names.slice(0, 5).join(', ')}${names.length > 5 ? ', …' : ''}` : 'it is empty';
@@ -71,13 +82,13 @@ function totalled(topics: readonly RecordedTopic[]): RecordedTopic[] {
   return [...totals].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, topic]) => topic);
 }
 
-/** A bag's folder or one of its files, a folder of cloud files, or a KITTI drive. */
-export async function openRecording(path: string): Promise<Recording> {
+/** A bag's folder or one of its files, a folder of cloud files, or a KITTI drive. `signal` stops a file's unpacking. */
+export async function openRecording(path: string, signal?: AbortSignal): Promise<Recording> {
   const warnings = new Set<string>();
   const opened: BagFile[] = [];
   const close = async () => void (await Promise.all(opened.map(({ handle }) => handle.close())));
   try {
-    const contents = await reading(path, () => openPath(path, opened, (text) => warnings.add(text)));
+    const contents = await reading(path, () => openPath(path, { opened, warn: (text) => warnings.add(text), signal }));
     const blocks = contents.blocks.toSorted((a, b) => compareTimes(a.start, b.start));
     return {
       format: contents.format,

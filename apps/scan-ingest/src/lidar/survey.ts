@@ -1,5 +1,11 @@
 import { DEGREE, quantile, sum } from '@rigcal/geometry';
-import { inferTimeConvention, secondsBetween, type SampledCloud, type TimeConvention } from '@rigcal/messages';
+import {
+  inferTimeConvention,
+  secondsBetween,
+  USUAL_PERIOD,
+  type SampledCloud,
+  type TimeConvention,
+} from '@rigcal/messages';
 import type { Overrides } from '../parameters';
 import { solidAngleOf } from './directions';
 import { inferFiringOrder, type FiringOrder } from './firing-order';
@@ -22,7 +28,6 @@ export interface LidarSurvey {
   readonly height: number;
 }
 
-const USUAL_PERIOD = 0.1;
 /** LiDARs turn at 5 Hz or faster. Clouds that come less often than this have been throttled. */
 const LONGEST_TURN = 0.22;
 /** No LiDAR sweeps a steradian this fast. Some drivers restart the time with each packet. */

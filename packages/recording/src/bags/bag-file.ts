@@ -1,15 +1,10 @@
-import { randomUUID } from 'node:crypto';
-import { readSync, writeFileSync } from 'node:fs';
-import { open, rm, type FileHandle } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { checkLimit, InputError, secondsBetween } from '@rigcal/messages';
+import { readSync } from 'node:fs';
+import { open, type FileHandle } from 'node:fs/promises';
+import { checkLimit, secondsBetween } from '@rigcal/messages';
 import { earliest, latest, type Block, type RecordedTopic, type Warn } from '../recording';
 import { Lease, type BufferPool } from './buffer-pool';
-import { isZstd, streamZstd } from './compression';
-
-/** Sensor data shrinks a few times over, and a database of empty pages a few hundred. */
-const GREATEST_RATIO = 2000;
+import { isZstd } from './compression';
+import { unpackFile } from './unpack-file';
 
 export class BagFile {
   private constructor(
@@ -20,11 +15,12 @@ export class BagFile {
     private readonly pool: BufferPool,
   ) {}
 
-  /** A file compressed as a whole is unpacked into a nameless temporary one, as its index lies at its end. */
-  static async open(path: string, report: Warn, pool: BufferPool): Promise<BagFile> {
-    const handle = await open(path);
-    const file = new BagFile(path, handle, (await handle.stat()).size, report, pool);
-    return isZstd(file.readNow(0, 4)) ? file.unpack().finally(() => handle.close()) : file;
+  /** A file compressed as a whole is unpacked first, as its index lies at its end. */
+  static async open(path: string, report: Warn, pool: BufferPool, signal?: AbortSignal): Promise<BagFile> {
+    const over = async (handle: FileHandle) => new BagFile(path, handle, (await handle.stat()).size, report, pool);
+    const file = await over(await open(path));
+    if (!isZstd(file.readNow(0, 4))) return file;
+    return over(await unpackFile(file, signal).finally(() => file.handle.close()));
   }
 
   warn(text: string): void {
@@ -59,30 +55,5 @@ export class BagFile {
     const available = Math.max(0, Math.min(length, this.size - offset));
     checkLimit('blockBytes', available, 'a record');
     return lease?.take(available) ?? Buffer.allocUnsafe(available);
-  }
-
-  private *pieces(): Generator<Buffer> {
-    for (let offset = 0; offset < this.size; offset += 1 << 20) yield this.readNow(offset, 1 << 20);
-  }
-
-  private async unpack(): Promise<BagFile> {
-    const temporary = join(tmpdir(), `rigcal-${randomUUID()}`);
-    const handle = await open(temporary, 'wx+', 0o600);
-    await rm(temporary);
-    let size = 0;
-    try {
-      const whole = await streamZstd(this.pieces(), (part) => {
-        if ((size += part.length) > GREATEST_RATIO * this.size + (1 << 20)) {
-          throw new InputError(`unpacks to more than ${GREATEST_RATIO} times its size, which is past the limit`);
-        }
-        writeFileSync(handle.fd, part);
-      });
-      if (!whole) this.warn(`its compressed data is cut short or damaged after ${size} bytes`);
-      return new BagFile(this.path, handle, size, this.report, this.pool);
-    } catch (error) {
-      await handle.close();
-      if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') throw error;
-      throw new InputError(`there is no room to unpack it in ${tmpdir()}: set TMPDIR to a larger folder`);
-    }
   }
 }

@@ -12,7 +12,7 @@ const loadZstd = async () => {
 let zstd: ReturnType<typeof loadZstd> | undefined;
 
 /** Hands `take` what the pieces decompress to, as far as they can be read. False if they are cut or damaged. */
-export async function streamZstd(pieces: Iterable<Uint8Array>, take: (part: Uint8Array) => void): Promise<boolean> {
+export async function streamZstd(pieces: Iterable<Uint8Array>, take: (part: Uint8Array) => unknown): Promise<boolean> {
   // The decoder reports damage only by giving nothing, over and over, for the same piece.
   let idle = 0;
   const input = function* () {
@@ -32,7 +32,7 @@ export async function streamZstd(pieces: Iterable<Uint8Array>, take: (part: Uint
     if (part.done) return true;
     idle = part.value.length === 0 ? idle + 1 : 0;
     if (idle > 8) return false;
-    take(part.value);
+    await take(part.value);
   }
 }
 

@@ -11,6 +11,7 @@ import {
   reading,
   readReturns,
   SAMPLED_POINTS,
+  USUAL_PERIOD,
   type CloudLayout,
   type Scan,
   type TimeConvention,
@@ -18,9 +19,6 @@ import {
 import { parsePcd } from './pcd';
 import { parsePly } from './ply';
 import { binaryTable, type CloudBody } from './table';
-
-/** What a cloud file is taken to last, and the time between the files of a folder, where nothing says. */
-export const USUAL_PERIOD = 0.1;
 
 function parseKitti(file: Buffer): CloudBody {
   if (file.length % 16 !== 0) throw new InputError(`has ${file.length} bytes, but a KITTI scan has 16 to a point`);

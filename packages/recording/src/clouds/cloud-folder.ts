@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { addSeconds, fromNanoseconds } from '@rigcal/messages';
+import { addSeconds, fromNanoseconds, USUAL_PERIOD } from '@rigcal/messages';
 import type { Contents } from '../recording';
-import { isCloudFile, readCloudBody, startOf, USUAL_PERIOD } from './cloud-file';
+import { isCloudFile, readCloudBody, startOf } from './cloud-file';
 import { filesIn, fileTopic, type FileTopic } from './file-topic';
 import { KITTI_LIDAR, kittiImu } from './kitti';
 import { stampsInList, stampsInNames } from './timestamps';
