@@ -79,5 +79,6 @@ launch:
         - *live
         - *sim_time
         - { name: out, value: $(var out), type: str }
+        - { name: guess, value: $(var guess), type: str }
         - { name: baseline, value: $(var baseline), type: str }
         - { name: publish_tf, value: $(var publish_tf) }

@@ -41,3 +41,4 @@ launch:
       param:
         - from: $(var params)
         - { name: out, value: $(var out), type: str }
+        - { name: guess, value: $(var guess), type: str }

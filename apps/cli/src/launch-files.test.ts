@@ -41,6 +41,12 @@ it('runs every node but the player live, and starts each again if it fails', () 
   expect(nodes[4].parameters.out).toMatch(/\/robot\/rigcal$/);
 });
 
+it('tells the monitor of the guess, so that in a process of its own it still spares that file', () => {
+  const guessOf = (nodes) => nodes.at(-1).parameters.guess;
+  expect(guessOf(load('replay.launch.yaml', { guess: 'a.json' }))).toBe('a.json');
+  expect(guessOf(loadNodes('live.launch.yaml', { guess: 'a.json' }))).toBe('a.json');
+});
+
 it('splits a live launch between two hosts', () => {
   const names = (args) => loadNodes('live.launch.yaml', args).map(({ name }) => name);
   expect([...names({ estimate: 'false' }), ...names({ ingest: 'false' })]).toEqual(names({}));

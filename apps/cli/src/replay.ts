@@ -32,12 +32,18 @@ function follow(graph: Launched): Replay {
 /** Replays a recording through all the nodes. It prints and writes nothing. */
 export const replay = (options: ReplayOptions): Replay => follow(launchNodes(nodesOnBag('replay', options), options));
 
+interface CalibrateOptions extends ReplayOptions, Partial<OutputOptions> {
+  /** Called once the recording is needed no more. */
+  onRead?(): void;
+}
+
 /** A replay with its progress and notices on stderr. It starts only if the result could be saved in `out`. */
-export async function calibrateBag(options: ReplayOptions & Partial<OutputOptions>): Promise<Calibrated> {
+export async function calibrateBag(options: CalibrateOptions): Promise<Calibrated> {
   const nodes = nodesOnBag('replay', options);
   if (options.out !== undefined) await claimOutputs(options.out, RESULT_FILES, inputsOf(nodes));
   // The heap is small beside the scans that pass through, so V8 would collect all of it every few dozen scans.
   setFlagsFromString('--heap-growing-percent=300');
   const { events, result, views } = follow(launchNodes(nodes));
+  events.subscribe(({ event }) => event === 'bag_ended' && options.onRead?.());
   return { result: await withProgress(events, result), views: await views };
 }

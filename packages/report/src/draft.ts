@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { existsSync, realpathSync, renameSync, statSync } from 'node:fs';
+import { open, readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { TemporaryFolder } from './temporary-folder';
 
@@ -28,12 +28,13 @@ export class Draft implements Disposable {
     this.path = join(this.#folder.path, 'next');
   }
 
-  /** Removes the drafts of the same file that killed runs left. */
-  removeAbandoned(): void {
+  /** Removes the drafts of the same file that killed runs left, as far as this user may. */
+  async removeAbandoned(): Promise<void> {
     const parent = dirname(this.#target);
-    for (const name of readdirSync(parent).filter((name) => name.startsWith(this.#prefix))) {
-      if (!isRunning(parseInt(name.slice(this.#prefix.length)))) rmSync(join(parent, name), { recursive: true });
-    }
+    const abandoned = (await readdir(parent)).filter(
+      (name) => name.startsWith(this.#prefix) && !isRunning(parseInt(name.slice(this.#prefix.length))),
+    );
+    await Promise.allSettled(abandoned.map((name) => rm(join(parent, name), { recursive: true })));
   }
 
   /** Puts what was written on the disk, with the old file's owner and permissions where this user may set them. */

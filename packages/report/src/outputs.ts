@@ -50,7 +50,7 @@ export const prepareOutput = (directory: string, names: readonly string[] = RESU
     for (const name of names) {
       const path = join(directory, name);
       using draft = await writing(existsSync(path) ? path : directory, () => new Draft(path));
-      draft.removeAbandoned();
+      await draft.removeAbandoned();
       if (name === names.at(-1)) await writeFile(draft.path, Buffer.alloc(ROOM_BYTES));
     }
   });

@@ -26,7 +26,9 @@ export async function runDemo({ out, seed, backend }: DemoOptions): Promise<void
 
   console.error('calibrating with no guess');
   const start = performance.now();
-  const { result, views } = await calibrateBag({ bag, backend, reference: truth.reference_frame });
+  // While the folder stands, Ctrl-C has to wait for a pause in which to remove it, and a solve makes none.
+  const onRead = () => folder[Symbol.dispose]();
+  const { result, views } = await calibrateBag({ bag, backend, reference: truth.reference_frame, onRead });
   console.log(`${formatComparison(result, truth)}\nCalibrated in ${secondsSince(start)} s.`);
   process.exitCode = exitStatus(result.verdict);
 
