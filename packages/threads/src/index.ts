@@ -1,2 +1,3 @@
+export * from './serve';
 export * from './threaded';
 export * from './worker-file';

@@ -1,65 +1,64 @@
-import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { isSharedArrayBuffer } from 'node:util/types';
-import type { Piscina } from 'piscina';
+import { loadPiscina } from './piscina';
 import { workerFile } from './worker-file';
-
-type Transferable = Parameters<typeof Piscina.move>[0];
 
 /** With more, the main thread could not keep up. */
 const THREADS = Math.max(1, Math.min(4, availableParallelism() - 1));
+const IDLE_MS = 2000;
 
-const loadPiscina = () => createRequire(import.meta.url)('piscina') as typeof Piscina;
+let pool: Pool | undefined;
 
-let pool: Piscina | undefined;
-
-/** Its threads start on demand and end when idle, so nobody has to close it. */
-const openPool = (): Piscina =>
-  new (loadPiscina())({
-    minThreads: 0,
+/** It closes itself when no more jobs come, and never keeps the process alive. */
+class Pool {
+  private readonly threads = new (loadPiscina())({
+    minThreads: THREADS,
     maxThreads: THREADS,
-    idleTimeout: 2000,
     // Jobs wait at the threads, since the main one may be too busy to hand out the next.
     concurrentTasksPerWorker: 16,
     atomics: 'disabled',
     recordTiming: false,
     execArgv: [],
   });
+  private readonly loaded = new Map<string, boolean>();
+  private readonly idle = setTimeout(() => this.closeIfIdle(), IDLE_MS).unref();
+  private running = 0;
+
+  /** Undefined while the threads are loading the program. If they fail to, the jobs that follow say why. */
+  offer<Result>(filename: string, job: unknown): Promise<Result> | undefined {
+    if (this.loaded.get(filename)) return this.run(filename, job);
+    if (this.loaded.has(filename)) return undefined;
+    this.loaded.set(filename, false);
+    const loading = Array.from({ length: THREADS }, () => this.run(filename, undefined));
+    void Promise.allSettled(loading).then(() => this.loaded.set(filename, true));
+    return undefined;
+  }
+
+  private run<Result>(filename: string, job: unknown): Promise<Result> {
+    this.running++;
+    return this.threads.run(job, { filename }).finally(() => {
+      if (--this.running === 0) this.idle.refresh();
+    });
+  }
+
+  private closeIfIdle(): void {
+    if (this.running > 0) return;
+    pool = undefined;
+    void this.threads.destroy();
+  }
+}
 
 export const isShared = (bytes: Uint8Array): boolean => isSharedArrayBuffer(bytes.buffer);
 
 /**
  * Runs a pure function on worker threads, whose program `worker` serves the same function. Nothing waits for them to
- * start: until one has, the function runs on the calling thread.
+ * start: until they have, the function runs on the calling thread.
  */
 export function threaded<Job, Result>(
   worker: string,
   work: (job: Job) => Result | Promise<Result>,
 ): (job: Job) => Promise<Result> {
   const filename = fileURLToPath(workerFile(worker));
-  const run = (job?: Job): Promise<Result> => (pool ??= openPool()).run(job, { filename });
-  let starting: Promise<unknown> | undefined;
-  let started = false;
-  return async (job) => {
-    if (started) return run(job);
-    // A failure to start is told by the jobs that follow.
-    starting ??= Promise.allSettled([run()]).then(() => (started = true));
-    return work(job);
-  };
-}
-
-/** The default export of a worker's program. The buffers of a result that `movable` lists are not copied. */
-export function serve<Job, Result>(
-  work: (job: Job) => Result | Promise<Result>,
-  movable: (result: Result) => ArrayBufferView[],
-): (job?: Job) => Promise<unknown> {
-  const { move, transferableSymbol, valueSymbol } = loadPiscina();
-  return async (job) => {
-    if (job === undefined) return undefined;
-    const result = await work(job);
-    const buffers = movable(result).map(({ buffer }) => buffer);
-    const parcel: object = { [valueSymbol]: result, [transferableSymbol]: buffers };
-    return move(parcel as Transferable);
-  };
+  return async (job) => (pool ??= new Pool()).offer<Result>(filename, job) ?? work(job);
 }
