@@ -1,4 +1,4 @@
-import { addSums, CUTOFF_STDS, MOUNT_UNKNOWNS, noiseOf, OUTLIER_COST, stillPath } from '@rigcal/compute';
+import { totalOf, CUTOFF_STDS, MOUNT_UNKNOWNS, noiseOf, OUTLIER_COST, stillPath } from '@rigcal/compute';
 import type { Compute, MatchSums } from '@rigcal/compute';
 import { DEGREE, expRotation, IDENTITY, invertDefinite, norm, nudge, poseError, range } from '@rigcal/geometry';
 import { scale, scramble, solveVector, transform, vec3At, type Pose } from '@rigcal/geometry';
@@ -55,7 +55,7 @@ async function fitAndExamine(compute: Compute, samples: readonly MapSample[]) {
         return compute.matchMounts(surface, returns, path, runs, { reach: RADIUS, cutoff });
       }),
     );
-    return trials.map((_, trial) => bySample.map((sums) => sums[trial]).reduce(addSums));
+    return trials.map((_, trial) => totalOf(bySample.map((sums) => sums[trial])));
   }
 
   async function fit(start: Pose, subsets: readonly number[][]) {

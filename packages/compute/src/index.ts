@@ -5,4 +5,4 @@ export * from './open';
 export { BAND_WIDTH, PLANE_SUMS } from './plane-residuals';
 export type { Plane, PlaneEquations, PlaneObservations, PlaneResiduals } from './plane-residuals';
 export { posePath, samplePath, stillPath, type PosePath } from './pose-path';
-export { addSums, MOUNT_UNKNOWNS, noiseOf, SWEEP_UNKNOWNS, WEIGHTED_VARIANCE, type MatchSums } from './sums';
+export { MOUNT_UNKNOWNS, noiseOf, SWEEP_UNKNOWNS, totalOf, WEIGHTED_VARIANCE, type MatchSums } from './sums';

@@ -47,16 +47,21 @@ export function unpackSums(
   return { hessian, gradient, count, matched, inliers, weight, squares, support };
 }
 
-export const addSums = (a: MatchSums, b: MatchSums): MatchSums => ({
-  hessian: a.hessian.map((value, i) => value + b.hessian[i]),
-  gradient: a.gradient.map((value, i) => value + b.gradient[i]),
-  count: a.count + b.count,
-  matched: a.matched + b.matched,
-  inliers: a.inliers + b.inliers,
-  weight: a.weight + b.weight,
-  squares: a.squares + b.squares,
-  support: a.support + b.support,
-});
+/** Of trials of a mount. */
+export function totalOf(parts: readonly MatchSums[]): MatchSums {
+  const total = { ...unpackSums(new Float64Array(packedLength(MOUNT_UNKNOWNS)), MOUNT_UNKNOWNS, 0) };
+  for (const part of parts) {
+    for (let i = 0; i < total.hessian.length; i++) total.hessian[i] += part.hessian[i];
+    for (let i = 0; i < total.gradient.length; i++) total.gradient[i] += part.gradient[i];
+    total.count += part.count;
+    total.matched += part.matched;
+    total.inliers += part.inliers;
+    total.weight += part.weight;
+    total.squares += part.squares;
+    total.support += part.support;
+  }
+  return total;
+}
 
 /** The share of Gaussian noise's variance that survives weighting by the biweight at its usual cutoff. */
 export const WEIGHTED_VARIANCE = 0.828;

@@ -40,19 +40,15 @@ export interface MotionProblem {
 const REWEIGHTINGS = 6;
 /** Holds (cos ψ, sin ψ) on the unit circle, once a first pass has shown where. */
 const CIRCLE_STIFFNESS = 1e12;
-const NOTHING: Mat3 = Array<number>(9).fill(0);
 
-const outerSum = (pairs: readonly VectorPair[], weights: readonly number[]): Mat3 =>
-  pairs.reduce(
-    (total, { reference, sensor }, i) =>
-      combine3(
-        1,
-        total,
-        weights[i],
-        reference.flatMap((a) => scale(sensor, a)),
-      ),
-    NOTHING,
-  );
+function outerSum(pairs: readonly VectorPair[], weights: readonly number[]): Mat3 {
+  const total = new Float64Array(9);
+  pairs.forEach(({ reference, sensor }, pair) => {
+    for (let i = 0; i < 3; i++)
+      for (let j = 0; j < 3; j++) total[3 * i + j] += weights[pair] * reference[i] * sensor[j];
+  });
+  return Array.from(total);
+}
 
 /** Cauchy weights over the variance, both read from the errors themselves. */
 function weigh(errors: readonly number[]): number[] {
@@ -118,12 +114,12 @@ export function alignMotions({ turns, moves, headings, spreads }: MotionProblem)
           norm(columns.reduce((rest, column, k) => addScaled(rest, column, -solution[k]), target)),
         ),
       );
-      rows.forEach(({ columns, target }, row) =>
-        columns.forEach((column, i) => {
-          pull[i] += weights[row] * dot(column, target);
-          columns.forEach((other, j) => (information[i][j] += weights[row] * dot(column, other)));
-        }),
-      );
+      rows.forEach(({ columns, target }, row) => {
+        for (let i = 0; i < columns.length; i++) {
+          pull[i] += weights[row] * dot(columns[i], target);
+          for (let j = 0; j < columns.length; j++) information[i][j] += weights[row] * dot(columns[i], columns[j]);
+        }
+      });
     }
     solution = solveVector(new Matrix(information), pull);
   }

@@ -30,9 +30,10 @@ function lidarOn(kind, body) {
     fixes.map(({ time }) => time),
     fixes.map(({ pose }) => pose),
   );
-  return { returns: { points, beams: new Uint16Array(points.length / 4) }, track, fixes };
+  return { returns: { points, beams: new Uint16Array(points.length / 4) }, track };
 }
 
+const masking = ({ returns, track }) => ({ returns: withoutBody(returns, track) });
 const count = ({ returns: { points, beams } }, holds) => beams.filter((_, k) => holds(vec3At(points, 4 * k))).length;
 const isOn = ({ centre, half }, [x, y, z]) =>
   [x, y, z + HEIGHT].every((v, k) => Math.abs(v - centre[k]) < half[k] + 0.05);
@@ -43,7 +44,7 @@ it.each([
   ['a level deck', 'rover', DECK],
 ])('removes %s on a %s rig, and keeps the scene', (_, kind, box) => {
   const lidar = lidarOn(kind, [box]);
-  const masked = withoutBody(lidar);
+  const masked = masking(lidar);
   const [onBody, offBody] = [(point) => isOn(box, point), (point) => !isOn(box, point)];
   expect(count(lidar, onBody)).toBeGreaterThan(2000);
   expect(count(masked, onBody)).toBeLessThan(0.02 * count(lidar, onBody));
@@ -54,10 +55,10 @@ it('keeps the ground beneath a rover, though it too stays put', () => {
   const lidar = lidarOn('rover', []);
   const isNear = (point) => norm(point) < 2;
   expect(count(lidar, isNear)).toBeGreaterThan(10000);
-  expect(count(withoutBody(lidar), isNear)).toBeGreaterThan(0.98 * count(lidar, isNear));
+  expect(count(masking(lidar), isNear)).toBeGreaterThan(0.98 * count(lidar, isNear));
 });
 
 it('removes nothing from a rig that stands still', () => {
   const lidar = lidarOn('still', [OPERATOR]);
-  expect(withoutBody(lidar).returns).toBe(lidar.returns);
+  expect(masking(lidar).returns).toBe(lidar.returns);
 });

@@ -1,6 +1,6 @@
 import { norm, poseError, Scatter, transform, vec3At, type Pose, type Vec3 } from '@rigcal/geometry';
-import type { LidarData } from './lidar-data';
-import { filterReturns } from './returns';
+import { keepReturns, type Returns } from './returns';
+import { timesWithin, type Track } from './track';
 
 /** The body is looked for in a cube of so many cells each way, centred on the sensor. */
 const CELL = 0.2;
@@ -10,6 +10,8 @@ const AROUND = [-1, 0, 1].flatMap((x) => [-1, 0, 1].flatMap((y) => [-1, 0, 1].ma
 /** Views are this far apart in metres plus radians, and are judged so many at a time. */
 const VIEW_SPACING = 0.25;
 const VIEWS = 8;
+/** Seconds between the poses that may be new viewpoints. */
+const VIEWPOINT_STEP = 0.1;
 const PERSISTENT_VIEWS = 6;
 /** A floor or wall is no thicker than this, and hides what is behind it. */
 const THICKNESS = 0.04;
@@ -79,6 +81,10 @@ export class BodyMask {
     return this.masked[cellAt(points, at)] === 1;
   }
 
+  get isEmpty(): boolean {
+    return !this.masked.includes(1);
+  }
+
   isNewViewpoint(pose: Pose): boolean {
     if (!this.viewpoint) return true;
     const change = poseError(pose, this.viewpoint);
@@ -122,17 +128,21 @@ export class BodyMask {
   }
 }
 
-/** The same data without the returns from the robot's own body or its operator. A rig that stands still loses none. */
-export function withoutBody(lidar: LidarData): LidarData {
-  const { returns, track, fixes } = lidar;
+/** The returns, in order of their sweeps, less those from the robot's own body or its operator. A still rig loses none. */
+export function withoutBody(returns: Returns, track: Track): Returns {
   const { points } = returns;
   const mask = new BodyMask();
-  let [from, to] = [0, 0];
-  for (const { time, pose } of fixes) {
+  let from = 0;
+  let to = 0;
+  for (const time of timesWithin(track, VIEWPOINT_STEP)) {
+    const pose = track.poseAt(time);
     if (!mask.isNewViewpoint(pose)) continue;
     while (to < points.length && points[to + 3] <= time) to += 4;
     mask.look(pose, points.subarray(from, to), (at) => track.poseAt(at));
     from = to;
   }
-  return { ...lidar, returns: filterReturns(returns, (index) => !mask.covers(points, 4 * index)) };
+  if (mask.isEmpty) return returns;
+  const kept = new Uint8Array(returns.beams.length);
+  for (let index = 0; index < kept.length; index++) if (!mask.covers(points, 4 * index)) kept[index] = 1;
+  return keepReturns(returns, kept);
 }

@@ -1,4 +1,5 @@
-import { leastBy, mean, norm, range, rotationError } from '@rigcal/geometry';
+import { FAR_FROM_GUESS, type Evidence } from '@rigcal/evidence';
+import { mean, norm, range, rotationError } from '@rigcal/geometry';
 import { timesWithin, type Track } from './track';
 
 const STEP = 0.05;
@@ -12,6 +13,10 @@ const MOST_MISMATCH = 0.5;
 const AS_GOOD = 2;
 /** Seconds between two spans of stamps that may still be on one clock. */
 const NEARLY = 10;
+/** The stamps speak for an offset within this many seconds of theirs. */
+const NEAR_STAMPS = 0.5;
+/** The std of an offset that the turning did not single out, in seconds. */
+const OPEN_CLOCK = 0.3;
 
 export const angularSpeeds = (track: Track): number[] =>
   timesWithin(track, STEP, WINDOW / 2).map(
@@ -27,30 +32,30 @@ function variation(speeds: readonly number[]): number {
 /** Differences saturate, so that a stretch of failed odometry cannot outvote the rest. */
 function mismatch(reference: readonly number[], sensor: readonly number[], lag: number, scale: number): number {
   const [first, end] = [Math.max(0, -lag), Math.min(sensor.length, reference.length - lag)];
-  let [total, level, squares] = [0, 0, 0];
+  let total = 0;
+  let level = 0;
+  let squares = 0;
   for (let i = first; i < end; i++) {
-    total += Math.min((reference[i + lag] - sensor[i]) ** 2, 4 * scale * scale);
+    const gap = reference[i + lag] - sensor[i];
+    total += Math.min(gap * gap, 4 * scale * scale);
     level += reference[i + lag];
-    squares += reference[i + lag] ** 2;
+    squares += reference[i + lag] * reference[i + lag];
   }
   return total / (1.5 * (squares - level ** 2 / (end - first)) + 1e-12);
 }
 
 /** Clocks whose spans overlap, or nearly, are taken at their word; otherwise both recordings are supposed to end together. */
-export const presumedOffset = (reference: Track, sensor: Track, hinted: number): number =>
+const presumedOffset = (reference: Track, sensor: Track, hinted: number): number =>
   Math.max(reference.from - sensor.to - hinted, sensor.from + hinted - reference.to) < NEARLY ? hinted : 0;
 
 /** Whether the rig turns now faster and now slower, by more than odometry's noise. */
 export const turnsUnevenly = (track: Track): boolean => variation(angularSpeeds(track)) > LEAST_VARIATION;
 
-/**
- * The offset at which two rigidly joined sensors turn equally fast, whatever their mounts and their clocks' epochs.
- * Undefined if the rig's turning does not single one out.
- */
-export function searchClock(reference: Track, sensor: Track, hinted: number): number | undefined {
+/** The offsets at which two rigidly joined sensors turn equally fast, whatever their mounts and their clocks' epochs. */
+function searchClock(reference: Track, sensor: Track): number[] {
   const [a, b] = [angularSpeeds(reference), angularSpeeds(sensor)];
   const scale = variation(a);
-  if (!(scale > LEAST_VARIATION && b.length > 0)) return undefined;
+  if (!(scale > LEAST_VARIATION && b.length > 0)) return [];
   const overlap = Math.ceil(Math.min(a.length, b.length) / 2);
   const lowest = overlap - b.length;
   const costs = range(a.length + b.length - 2 * overlap + 1).map((index) => mismatch(a, b, lowest + index, scale));
@@ -61,11 +66,33 @@ export function searchClock(reference: Track, sensor: Track, hinted: number): nu
       const lag = lowest + index + (before - after) / (2 * (before - 2 * at + after));
       return { cost: at, offset: reference.from - sensor.from + lag * STEP };
     });
-  if (dips.length === 0) return undefined;
   const best = Math.min(...dips.map(({ cost }) => cost));
+  return dips.filter(({ cost }) => cost <= AS_GOOD * best + 0.02).map(({ offset }) => offset);
+}
+
+export interface ClockMatch {
+  /** Roughly right. Of several that fit the turning, the nearest to the stamps; if none does, what they suggest. */
+  readonly timeOffset: number;
+  /** How many offsets fit the turning. Those that the stamps clearly speak against are not counted. */
+  readonly fits: 'none' | 'one' | 'several';
+}
+
+export function matchClocks(reference: Track, sensor: Track, hinted: number): ClockMatch {
   const presumed = presumedOffset(reference, sensor, hinted);
-  return leastBy(
-    dips.filter(({ cost }) => cost <= AS_GOOD * best + 0.02),
-    ({ offset }) => Math.abs(offset - presumed),
-  ).offset;
+  const gaps = searchClock(reference, sensor)
+    .map((offset) => offset - presumed)
+    .sort((a, b) => Math.abs(a) - Math.abs(b));
+  if (gaps.length === 0) return { timeOffset: presumed, fits: 'none' };
+  const [nearest] = gaps;
+  const rivals = gaps.filter((gap) => Math.abs(gap - nearest) > WINDOW);
+  const settled = rivals.every(
+    (gap) => Math.abs(nearest) < NEAR_STAMPS && Math.abs(gap) > FAR_FROM_GUESS * Math.abs(nearest),
+  );
+  return { timeOffset: presumed + nearest, fits: settled ? 'one' : 'several' };
+}
+
+/** The same evidence for a sensor whose rough offset is in doubt, which no fit from there can see. */
+export function withOpenClock(evidence: Evidence): Evidence {
+  const inherited = evidence.inherited_covariance ?? evidence.marginal_covariance.map(() => 0);
+  return { ...evidence, inherited_covariance: inherited.with(-1, inherited[inherited.length - 1] + OPEN_CLOCK ** 2) };
 }

@@ -15,3 +15,4 @@ export * from './smooth-track';
 export * from './group-by-key';
 export * from './body-mask';
 export * from './later-estimate';
+export * from './place-returns';

@@ -17,7 +17,7 @@ import {
 import { assertClose, seeded } from '@rigcal/geometry/testing';
 import { alignMotions } from './align-motions';
 import { chooseSpan } from './choose-span';
-import { searchClock } from './clock-search';
+import { matchClocks } from './clock-search';
 import { isStill } from './lidar-data';
 import { timesWithin } from './track';
 
@@ -34,24 +34,26 @@ const trackOf = (motion, from, to, lag = 0, mount = IDENTITY) => ({
 describe('the clock search', () => {
   it.each([0.013, -2.4, 7.77])('finds an offset of %f s under any mount, whatever the stamps say', (lag) => {
     const sensor = trackOf(wave, -25, 0, lag, seeded(1).pose(1, 2));
-    expect(Math.abs(searchClock(trackOf(wave, -30, 0), sensor, 1.8e9) - lag)).toBeLessThan(0.005);
+    expect(Math.abs(matchClocks(trackOf(wave, -30, 0), sensor, 1.8e9).timeOffset - lag)).toBeLessThan(0.005);
   });
 
-  it('takes the offset nearest the stamps when the motion repeats', () => {
+  it('takes the offset nearest the stamps when the motion repeats, and says when they do not settle it', () => {
     const swing = (t) => ({ translation: [0, 0, 0], rotation: expRotation([0, 0, Math.sin(t)]) });
-    expect(searchClock(trackOf(swing, -30, 0), trackOf(swing, -30, 0, 3.2), 3)).toBeCloseTo(3.2, 2);
+    const match = (hinted) => matchClocks(trackOf(swing, -30, 0), trackOf(swing, -30, 0, 3.2), hinted);
+    expect(match(3)).toEqual({ timeOffset: expect.closeTo(3.2, 2), fits: 'one' });
+    expect(match(2)).toEqual({ timeOffset: expect.closeTo(3.2, 2), fits: 'several' });
   });
 
   it('finds none when the rig turns steadily, or the sensors moved differently', () => {
     const steady = (t) => ({ translation: [0, 0, 0], rotation: expRotation([0, 0, 0.4 * t]) });
-    expect(searchClock(trackOf(steady, -20, 0), trackOf(steady, -20, 0), 0)).toBeUndefined();
+    expect(matchClocks(trackOf(steady, -20, 0), trackOf(steady, -20, 0), 0)).toEqual({ timeOffset: 0, fits: 'none' });
     expect(
-      searchClock(
+      matchClocks(
         trackOf(wave, -20, 0),
         trackOf((t) => wave(3.1 * t), -20, 0),
         0,
       ),
-    ).toBeUndefined();
+    ).toEqual({ timeOffset: 0, fits: 'none' });
   });
 });
 

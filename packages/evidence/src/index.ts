@@ -6,7 +6,7 @@ export * from './gather';
 export * from './judge';
 export * from './rig-verdict';
 export * from './schema';
-export { CONTROL_MARGIN, NEGLIGIBLE_CHANGE } from './thresholds';
+export { CONTROL_MARGIN, FAR_FROM_GUESS, NEGLIGIBLE_CHANGE } from './thresholds';
 export { fitsToo } from './rivals';
 export type * from './fit';
 export { controlMargin, reportedCovariance } from './uncertainty';

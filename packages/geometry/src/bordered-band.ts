@@ -74,7 +74,10 @@ export class BandCholesky {
   /** Solves in place by the band's rows of L, and the first `borderRows` of its border. */
   private forward(values: Float64Array, at: number, borderRows: number): void {
     const { size, width, extra, band, border } = this.factor;
-    for (let i = 0; i < size; i++) {
+    // Leading zeros stay zeros, and an unknown that belongs to a late stretch of time has many.
+    let first = 0;
+    while (first < size && values[at + first] === 0) first++;
+    for (let i = first; i < size; i++) {
       const reach = min(i, width - 1);
       const diagonal = width * (i + 1) - 1;
       values[at + i] =
@@ -83,7 +86,8 @@ export class BandCholesky {
     for (let k = 0; k < borderRows; k++) {
       const row = k * (size + extra);
       values[at + size + k] =
-        (values[at + size + k] - dotRuns(border, row, values, at, size + k)) / border[row + size + k];
+        (values[at + size + k] - dotRuns(border, row + first, values, at + first, size + k - first)) /
+        border[row + size + k];
     }
   }
 

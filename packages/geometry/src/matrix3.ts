@@ -3,6 +3,7 @@ import type { Vec3 } from './vector';
 /** Nine numbers, row by row. */
 export type Mat3 = readonly number[];
 
+export const ZERO3: Mat3 = [0, 0, 0, 0, 0, 0, 0, 0, 0];
 export const IDENTITY3: Mat3 = [1, 0, 0, 0, 1, 0, 0, 0, 1];
 
 /** skew(a) · b = a × b */
@@ -32,3 +33,14 @@ export const combine3 = (s: number, a: Mat3, t: number, b: Mat3): Mat3 => [
 ];
 
 export const scale3 = (m: Mat3, s: number): Mat3 => combine3(s, m, 0, m);
+
+/** m + s · skew(a) · b */
+// prettier-ignore
+export function addCross3(m: Mat3, s: number, a: Vec3, b: Mat3): Mat3 {
+  const x = s * a[0], y = s * a[1], z = s * a[2];
+  return [
+    m[0] + y * b[6] - z * b[3], m[1] + y * b[7] - z * b[4], m[2] + y * b[8] - z * b[5],
+    m[3] + z * b[0] - x * b[6], m[4] + z * b[1] - x * b[7], m[5] + z * b[2] - x * b[8],
+    m[6] + x * b[3] - y * b[0], m[7] + x * b[4] - y * b[1], m[8] + x * b[5] - y * b[2],
+  ];
+}

@@ -8,7 +8,7 @@ import {
   rotationError,
   type Quat,
 } from './rotation';
-import { add, scale, subtract, vec3At, ZERO, type Vec3 } from './vector';
+import { add, addScaled, scale, subtract, vec3At, ZERO, type Vec3 } from './vector';
 
 /** `T_a_b` maps points: p_a = rotation · p_b + translation. */
 export interface Pose {
@@ -42,8 +42,7 @@ export const poseError = (to: Pose, from: Pose): number[] => [
   ...rotationError(to.rotation, from.rotation),
 ];
 
-export const interpolate = (from: Pose, to: Pose, fraction: number): Pose =>
-  nudge(
-    from,
-    poseError(to, from).map((value) => value * fraction),
-  );
+export const interpolate = (from: Pose, to: Pose, fraction: number): Pose => ({
+  translation: addScaled(from.translation, subtract(to.translation, from.translation), fraction),
+  rotation: multiplyQuat(expRotation(scale(rotationError(to.rotation, from.rotation), fraction)), from.rotation),
+});

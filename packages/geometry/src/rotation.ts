@@ -1,5 +1,5 @@
-import { combine3, IDENTITY3, multiply3, skew, type Mat3 } from './matrix3';
-import { addScaled, cross, dot, norm, scale, tangents, type Vec3 } from './vector';
+import { addCross3, combine3, IDENTITY3, skew, type Mat3 } from './matrix3';
+import { cross, dot, norm, scale, tangents, type Vec3 } from './vector';
 
 /** A unit quaternion, xyzw. */
 export type Quat = readonly [number, number, number, number];
@@ -21,10 +21,10 @@ export const multiplyQuat = (a: Quat, b: Quat): Quat => [
   a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2],
 ];
 
+// prettier-ignore
 export function rotate(q: Quat, v: Vec3): Vec3 {
-  const axis: Vec3 = [q[0], q[1], q[2]];
-  const once = cross(axis, v);
-  return addScaled(addScaled(v, once, 2 * q[3]), cross(axis, once), 2);
+  const x = 2 * (q[1] * v[2] - q[2] * v[1]), y = 2 * (q[2] * v[0] - q[0] * v[2]), z = 2 * (q[0] * v[1] - q[1] * v[0]);
+  return [v[0] + q[3] * x + q[1] * z - q[2] * y, v[1] + q[3] * y + q[2] * x - q[0] * z, v[2] + q[3] * z + q[0] * y - q[1] * x];
 }
 
 export function expRotation(v: Vec3): Quat {
@@ -73,14 +73,15 @@ export function toRpy(q: Quat): Vec3 {
 
 function skewPolynomial(v: Vec3, linear: number, quadratic: number): Mat3 {
   const k = skew(v);
-  return combine3(1, IDENTITY3, 1, combine3(linear, k, quadratic, multiply3(k, k)));
+  return addCross3(combine3(1, IDENTITY3, linear, k), quadratic, v, k);
 }
 
 /** Exp(v + δ) ≈ Exp(leftJacobian(v) · δ) · Exp(v) */
 export function leftJacobian(v: Vec3): Mat3 {
   const angle = norm(v);
   if (angle < 1e-4) return skewPolynomial(v, 1 / 2, 1 / 6);
-  return skewPolynomial(v, (1 - Math.cos(angle)) / angle ** 2, (angle - Math.sin(angle)) / angle ** 3);
+  const squared = angle * angle;
+  return skewPolynomial(v, (1 - Math.cos(angle)) / squared, (1 - Math.sin(angle) / angle) / squared);
 }
 
 export function inverseLeftJacobian(v: Vec3): Mat3 {

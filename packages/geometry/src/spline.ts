@@ -51,7 +51,7 @@ export function locate(spline: Spline, time: number): { segment: number; fractio
 
 /** The weights of a segment's three links at fraction u, or their derivative of some order by u. */
 export function cumulativeWeights(u: number, order: 0 | 1 | 2 | 3): Vec3 {
-  if (order === 0) return [1 - (1 - u) ** 3 / 6, (1 + u * (3 + u * (3 - 2 * u))) / 6, (u * u * u) / 6];
+  if (order === 0) return [1 - ((1 - u) * (1 - u) * (1 - u)) / 6, (1 + u * (3 + u * (3 - 2 * u))) / 6, (u * u * u) / 6];
   if (order === 1) return [((1 - u) * (1 - u)) / 2, 0.5 + u * (1 - u), (u * u) / 2];
   return order === 2 ? [u - 1, 1 - 2 * u, u] : [1, -2, 1];
 }

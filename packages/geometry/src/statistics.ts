@@ -1,7 +1,12 @@
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 export const mean = (values: readonly number[]): number => sum(values) / values.length;
 export const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
-export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
+
+export function range(length: number): number[] {
+  const indices = [];
+  for (let index = 0; index < Math.floor(length); index++) indices.push(index);
+  return indices;
+}
 
 export const quantile = (values: ArrayLike<number>, share: number): number =>
   Float64Array.from(values).sort()[Math.min(values.length - 1, Math.floor(share * values.length))];

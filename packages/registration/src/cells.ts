@@ -1,11 +1,9 @@
-import { beamBlock, BLOCKS, groupByKey, pickReturns, referenceTime, spaceBlock, timeBlock } from '@rigcal/estimation';
-import type { Calibration, Returns, Span } from '@rigcal/estimation';
+import type { Compute } from '@rigcal/compute';
+import { beamBlock, BLOCKS, groupByKey, inReferenceFrame, pickReturns, placeReturns } from '@rigcal/estimation';
+import { spaceBlock, timeBlock, type Calibration, type Returns, type Span } from '@rigcal/estimation';
 import type { Grouping } from '@rigcal/evidence';
-import { compose, range, transform, vec3At, type Pose } from '@rigcal/geometry';
+import { range } from '@rigcal/geometry';
 import type { ReferenceMap } from './reference-map';
-
-/** Returns are sorted into places by poses this many seconds apart, which is exact enough for that. */
-const POSE_STEP = 0.02;
 
 /** A run of returns that share their block in each grouping. */
 export interface Cell {
@@ -14,28 +12,30 @@ export interface Cell {
   readonly blocks: Readonly<Record<Grouping, number>>;
 }
 
-/** Each block of the `primary` grouping is one run of cells. */
-export function sortIntoCells(
+export interface SortedReturns {
+  readonly returns: Returns;
+  readonly cells: readonly Cell[];
+  /** The grouping that is held out. Each of its blocks is one run of cells. */
+  readonly primary: 'time' | 'space';
+}
+
+export async function sortIntoCells(
+  compute: Compute,
   reference: ReferenceMap,
   returns: Returns,
   span: Span,
   start: Calibration,
-  primary: 'time' | 'space',
-): { sorted: Returns; cells: Cell[] } {
-  const poses = new Map<number, Pose>();
-  const poseNear = (time: number) => {
-    const tick = Math.round(time / POSE_STEP);
-    if (!poses.has(tick))
-      poses.set(tick, compose(reference.track.poseAt(referenceTime(start, tick * POSE_STEP)), start.mount));
-    return poses.get(tick) as Pose;
-  };
-  const secondary = primary === 'time' ? 'space' : 'time';
-  const keys = new Int32Array(returns.beams.length).map((_, index) => {
-    const time = returns.points[4 * index + 3];
-    const place = spaceBlock(...transform(poseNear(time), vec3At(returns.points, 4 * index)));
-    const blocks = { time: timeBlock(time, span), space: place };
-    return (blocks[primary] * BLOCKS[secondary] + blocks[secondary]) * BLOCKS.beam + beamBlock(returns.beams[index]);
-  });
+): Promise<SortedReturns> {
+  // At a standstill every stretch of time shows the same surfaces.
+  const [primary, secondary] = reference.still ? (['space', 'time'] as const) : (['time', 'space'] as const);
+  const placed = await placeReturns(compute, inReferenceFrame(returns, start), reference.path);
+  const keys = new Int32Array(returns.beams.length);
+  for (let index = 0, at = 0; index < keys.length; index++, at += 4) {
+    const time = timeBlock(returns.points[at + 3], span);
+    const space = spaceBlock(placed[at], placed[at + 1], placed[at + 2]);
+    const cell = primary === 'time' ? time * BLOCKS.space + space : space * BLOCKS.time + time;
+    keys[index] = cell * BLOCKS.beam + beamBlock(returns.beams[index]);
+  }
   const { order, starts } = groupByKey(keys, BLOCKS.time * BLOCKS.space * BLOCKS.beam);
   const cells = range(starts.length - 1).map((key) => ({
     first: starts[key],
@@ -46,5 +46,5 @@ export function sortIntoCells(
       beam: key % BLOCKS.beam,
     } as Cell['blocks'],
   }));
-  return { sorted: pickReturns(returns, order), cells: cells.filter(({ count }) => count > 0) };
+  return { returns: pickReturns(returns, order), primary, cells: cells.filter(({ count }) => count > 0) };
 }

@@ -34,7 +34,7 @@ export interface Host extends Disposable {
  */
 async function beamCovariance(compute: Compute, map: ReferenceMap): Promise<Matrix> {
   const anchor = { start: SAME_AS_REFERENCE, hint: { timeOffset: 0, fixed: [] } };
-  using fit = new MapFit(compute, map, thinReturns(map.returns, SELF_FIT_RETURNS), map.track, anchor);
+  using fit = await MapFit.of(compute, map, thinReturns(map.returns, SELF_FIT_RETURNS), map.track, anchor);
   const { information, groupings } = await fit.examine();
   const [beams] = jackknives({ information, groupings: groupings.filter(({ over }) => over === 'beam') });
   const marginal = invertDefinite(information).diag();

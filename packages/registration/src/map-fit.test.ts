@@ -48,7 +48,7 @@ describe.each(['cpu', 'gpu'])('a map fit on the %s', (backend) => {
     const reached = new Set();
     using map = await buildReferenceMap(compute, top.returns, top.track);
     const start = { mount: nudge(mount, [0.02, -0.03, 0.02, 0.004, -0.003, 0.005]), timeOffset: 0, timeDrift: 0 };
-    using fit = new MapFit(
+    using fit = await MapFit.of(
       watched(compute, await openCompute('cpu'), reached),
       map,
       thinReturns(side.returns, 3000),

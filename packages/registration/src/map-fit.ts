@@ -1,5 +1,5 @@
 import {
-  addSums,
+  totalOf,
   CUTOFF_STDS,
   noiseOf,
   OUTLIER_COST,
@@ -12,7 +12,7 @@ import { anchored, BLOCKS, calibrationError, nudgeCalibration } from '@rigcal/es
 import type { Anchor, Calibration, Returns, Span } from '@rigcal/estimation';
 import { AXES, type Block, type Evidence, type Fit, type Grouping, type Score } from '@rigcal/evidence';
 import { clamp, invertDefinite, range, solveVector } from '@rigcal/geometry';
-import { sortIntoCells, type Cell } from './cells';
+import { sortIntoCells, type SortedReturns } from './cells';
 import { blockOf, gateFor, unitVariance } from './descend';
 import type { ReferenceMap } from './reference-map';
 
@@ -33,23 +33,26 @@ export class MapFit implements Disposable {
   readonly rounds: Evidence['rounds'] = [];
   private cutoff: number;
   private readonly cloud: Cloud;
-  private readonly cells: Cell[];
-  /** The grouping that is held out. At a standstill every stretch of time shows the same surfaces. */
-  private readonly primary: 'time' | 'space';
 
-  constructor(
+  private constructor(
     private readonly compute: Compute,
     private readonly reference: ReferenceMap,
-    returns: Returns,
-    span: Span,
+    private readonly sorted: SortedReturns,
     private readonly anchor: Anchor,
   ) {
-    this.primary = reference.still ? 'space' : 'time';
-    const { sorted, cells } = sortIntoCells(reference, returns, span, anchor.start, this.primary);
-    this.cloud = compute.upload(sorted.points);
-    this.cells = cells;
+    this.cloud = compute.upload(sorted.returns.points);
     this.calibration = anchor.start;
     this.cutoff = CUTOFF.most;
+  }
+
+  static async of(
+    compute: Compute,
+    reference: ReferenceMap,
+    returns: Returns,
+    span: Span,
+    anchor: Anchor,
+  ): Promise<MapFit> {
+    return new MapFit(compute, reference, await sortIntoCells(compute, reference, returns, span, anchor.start), anchor);
   }
 
   private match(
@@ -66,7 +69,7 @@ export class MapFit implements Disposable {
   /** Cells are sorted so that each block of the primary grouping is one run. */
   private primaryRuns(blocks: readonly number[]): { first: number; count: number }[] {
     return blocks.map((block) => {
-      const cells = this.cells.filter((cell) => cell.blocks[this.primary] === block);
+      const cells = this.sorted.cells.filter((cell) => cell.blocks[this.sorted.primary] === block);
       return { first: cells[0]?.first ?? 0, count: cells.reduce((total, { count }) => total + count, 0) };
     });
   }
@@ -93,13 +96,12 @@ export class MapFit implements Disposable {
   }
 
   async examine(): Promise<Fit & { total: MatchSums; overTime: Block[]; inlierShares: number[] }> {
-    const byCell = await this.match(this.cells, [this.calibration]);
-    const total = byCell.reduce(addSums);
+    const byCell = await this.match(this.sorted.cells, [this.calibration]);
+    const total = totalOf(byCell);
     const variance = unitVariance(total);
-    const [nothing] = await this.match([{ first: 0, count: 0 }], [this.calibration]);
     const sumsOver = (over: Grouping) =>
       range(BLOCKS[over]).map((block) =>
-        byCell.filter((_, cell) => this.cells[cell].blocks[over] === block).reduce(addSums, nothing),
+        totalOf(byCell.filter((_, cell) => this.sorted.cells[cell].blocks[over] === block)),
       );
     const byTime = sumsOver('time');
     const groupings = (this.reference.still ? (['space', 'beam'] as const) : (['time', 'space', 'beam'] as const)).map(

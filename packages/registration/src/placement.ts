@@ -1,4 +1,4 @@
-import { calibrationError, conclude, lidarWithin, noEstimate, presumedOffset, searchClock } from '@rigcal/estimation';
+import { calibrationError, conclude, lidarWithin, matchClocks, noEstimate, withOpenClock } from '@rigcal/estimation';
 import type { Estimate, Finding, LidarData } from '@rigcal/estimation';
 import { AXES, LOOSE, reportedCovariance, UNSEEN, type Evidence } from '@rigcal/evidence';
 import type { Refinement } from '@rigcal/spline';
@@ -28,7 +28,9 @@ function crossChecked(finding: Finding, other: Finding, route: Route): Finding {
 export class Placement {
   readonly data: LidarData;
   readonly registration: Registration;
+  private readonly clockInDoubt: boolean;
   private outcome: Finding | Obstacle = 'unseen';
+  private readonly verdicts = new WeakMap<Finding, Estimate>();
 
   constructor(
     readonly name: string,
@@ -37,16 +39,21 @@ export class Placement {
     settings: Omit<Registration, 'timeOffset'>,
   ) {
     const { track } = map;
-    const hinted = settings.hint.timeOffset;
-    const timeOffset = searchClock(track, whole.track, hinted) ?? presumedOffset(track, whole.track, hinted);
+    const { timeOffset, fits } = matchClocks(track, whole.track, settings.hint.timeOffset);
     const shared = { from: track.from - timeOffset, to: track.to - timeOffset };
     this.data = settings.method === 'snapshot' ? whole : lidarWithin(whole, shared);
+    this.clockInDoubt = fits === 'several';
     this.registration = { ...settings, timeOffset };
   }
 
   private judged(outcome: Finding | Obstacle): Estimate {
     const { hint } = this.registration;
-    return typeof outcome === 'string' ? noEstimate(hint, OBSTACLES[outcome]) : conclude(outcome, hint);
+    if (typeof outcome === 'string') return noEstimate(hint, OBSTACLES[outcome]);
+    const estimate =
+      this.verdicts.get(outcome) ??
+      conclude(this.clockInDoubt ? { ...outcome, evidence: withOpenClock(outcome.evidence) } : outcome, hint);
+    this.verdicts.set(outcome, estimate);
+    return estimate;
   }
 
   get estimate(): Estimate {
@@ -70,7 +77,8 @@ export class Placement {
 
   /** The data that its estimate holds for. */
   get current(): LidarData {
-    return lidarWithin(this.data, { from: this.estimate.movedAt ?? -Infinity, to: Infinity });
+    const { movedAt } = this.estimate;
+    return movedAt === undefined ? this.data : lidarWithin(this.data, { from: movedAt, to: Infinity });
   }
 
   /** Keeps the first outcome, and a later one only if it estimates more axes. */

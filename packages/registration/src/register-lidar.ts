@@ -50,7 +50,7 @@ export async function registerLidar(
     ? { calibration: reorigin(host, registration.start, -1), search: undefined }
     : await findStart(compute, host.map, lidar, timeOffset, registration.hint.mount && guess);
   if (!start) return 'unseen';
-  using fit = new MapFit(compute, host.map, thinReturns(lidar.returns, FIT_RETURNS), lidar.track, {
+  using fit = await MapFit.of(compute, host.map, thinReturns(lidar.returns, FIT_RETURNS), lidar.track, {
     start: start.calibration,
     hint,
   });

@@ -1,5 +1,5 @@
 import type { Compute } from '@rigcal/compute';
-import { timesWithin, withoutBody } from '@rigcal/estimation';
+import { withoutBody } from '@rigcal/estimation';
 import type { Estimate, Hint, LidarData, Returns, Track } from '@rigcal/estimation';
 import type { Scales } from '@rigcal/evidence';
 import { refineLidars } from '@rigcal/spline';
@@ -7,8 +7,6 @@ import { placedHost, referenceHost, type Host } from './host';
 import { fitMotion } from './motion-fit';
 import { Placement } from './placement';
 import { registerLidar } from './register-lidar';
-
-const VIEWPOINT_STEP = 0.1;
 
 export interface LidarRig {
   readonly method: 'map' | 'snapshot';
@@ -41,11 +39,15 @@ async function chainAndClose(compute: Compute, { map }: Host, placements: readon
 export async function registerRig(compute: Compute, rig: LidarRig): Promise<Estimate[]> {
   const { method, limits, lidars } = rig;
   const { track } = rig.reference;
-  const fixes = timesWithin(track, VIEWPOINT_STEP).map((time) => ({ time, pose: track.poseAt(time), stds: [] }));
-  const reference = withoutBody({ ...rig.reference, fixes });
+  const reference = { track, returns: withoutBody(rig.reference.returns, track) };
   using host = await referenceHost(compute, reference.returns, reference.track);
   const placements = lidars.map(
-    ({ name, data, hint }) => new Placement(name, withoutBody(data), host.map, { method, limits, hint }),
+    ({ name, data, hint }) =>
+      new Placement(name, { ...data, returns: withoutBody(data.returns, data.track) }, host.map, {
+        method,
+        limits,
+        hint,
+      }),
   );
   for (const lidar of placements) lidar.offer(await registerLidar(compute, host, lidar.data, lidar.registration));
   await chainAndClose(compute, host, placements);

@@ -1,10 +1,10 @@
 import { samplePath, type Compute } from '@rigcal/compute';
-import { returnsWithin, motionBetween, thinReturns, type Returns, type Track } from '@rigcal/estimation';
+import { motionBetween, placeReturns, returnsWithin, thinReturns, type Returns, type Track } from '@rigcal/estimation';
 
 const PATH_STEP = 0.02;
 
 /** x, y, z and a weight of one, for the returns around one instant, in the sensor's frame at that instant. */
-export async function viewAround(
+export function viewAround(
   compute: Compute,
   { returns, track }: { returns: Returns; track: Track },
   time: number,
@@ -13,10 +13,6 @@ export async function viewAround(
 ): Promise<Float32Array> {
   const [from, to] = [Math.max(time - halfSpan, track.from - 0.1), Math.min(time + halfSpan, track.to + 0.1)];
   const near = returnsWithin(returns, { from: time - halfSpan, to: time + halfSpan });
-  using uploaded = compute.upload(thinReturns(near, most).points);
-  using placed = compute.deskew(
-    uploaded,
-    samplePath(from, to, PATH_STEP, (at) => motionBetween(track, time, at)),
-  );
-  return await compute.download(placed);
+  const path = samplePath(from, to, PATH_STEP, (at) => motionBetween(track, time, at));
+  return placeReturns(compute, thinReturns(near, most), path);
 }

@@ -1,9 +1,17 @@
 import type { Compute } from '@rigcal/compute';
-import { afterBlock, conclude, isStill, noEstimate, thinReturns, turnsUnevenly, withoutBody } from '@rigcal/estimation';
+import {
+  afterBlock,
+  conclude,
+  isStill,
+  noEstimate,
+  thinReturns,
+  turnsUnevenly,
+  withOpenClock,
+  withoutBody,
+} from '@rigcal/estimation';
 import type { Estimate, Hint, ImuSample, LidarData, Track } from '@rigcal/estimation';
-import { findMove, gatherEvidence, LOOSE, perAxis, type Evidence, type Scales } from '@rigcal/evidence';
+import { findMove, gatherEvidence, LOOSE, type Evidence, type Scales } from '@rigcal/evidence';
 import { clamp, mean, median, vec3At } from '@rigcal/geometry';
-import { Matrix } from 'ml-matrix';
 import { examineImu, type ImuFit } from './examine-imu';
 import { imuMisfit, imuTerms, prepareImu, type Imu } from './imu-terms';
 import type { Problem } from './linearize';
@@ -19,8 +27,6 @@ const HALF_SWEEP = 0.05;
 const ODOMETRY_ERROR = [0.01, 0.01, 0.01, 0.003, 0.003, 0.003];
 /** While the start is rough, the IMUs are trusted this many times less than their own noise allows. */
 const FIRST_DISTRUST = 5;
-/** In seconds. Under a steady motion the spline follows the IMU's own noise, and that would seem to pin its clock. */
-const UNMATCHED_CLOCK = 0.3;
 const MOST_KNOCKS = 3;
 
 const REASONS = {
@@ -77,16 +83,11 @@ async function judgeImu(
   index: number,
   limits: Scales,
 ): Promise<Estimate> {
-  const evidence: Evidence = {
+  const fitted: Evidence = {
     method: 'spline',
     limits,
     fixed: [...imu.hint.fixed],
     ...(await gatherEvidence(fit, limits, imu.hint.fixed)),
-    ...(!imu.clockMatched && {
-      inherited_covariance: Matrix.diag(
-        perAxis({ translation: 0, rotation: 0, time: UNMATCHED_CLOCK ** 2 }),
-      ).to1DArray(),
-    }),
     rounds: rounds.map(({ changes, planeNoise, problem: { imus } }) => ({
       change: changes[index],
       noise: {
@@ -97,6 +98,8 @@ async function judgeImu(
     })),
     misfit: imuMisfit(imu, problem.imus[index]),
   };
+  // Under a steady motion the spline follows the IMU's own noise, and that would seem to pin its clock.
+  const evidence = imu.clockMatched ? fitted : withOpenClock(fitted);
   const { calibration, biases } = model.imus[index];
   const last = biases[biases.length - 1];
   return conclude(
@@ -151,7 +154,7 @@ export async function calibrateImus(compute: Compute, rig: InertialRig): Promise
     const trajectory = { ...track, from: track.from - 2 * HALF_SWEEP, to: track.to + 2 * HALF_SWEEP };
     return { trajectory, estimates: rig.imus.map(({ hint }) => noEstimate(hint, REASONS.still)) };
   }
-  const reference = withoutBody(rig.reference);
+  const reference = { ...rig.reference, returns: withoutBody(rig.reference.returns, track) };
   const movedAt: (number | undefined)[] = rig.imus.map(() => undefined);
   for (let knocks = 0; ; knocks++) {
     const imus = rig.imus.map(({ samples, hint }, index) => ({

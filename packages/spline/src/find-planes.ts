@@ -94,13 +94,11 @@ class PatchFinder {
   }
 
   claim(cells: Cells, members: Uint32Array): void {
-    const free = members.filter((index) => this.planeOf[index] < 0);
+    const free = [];
+    for (let member = 0; member < members.length; member++)
+      if (this.planeOf[members[member]] < 0) free.push(members[member]);
     const stride = ceil(free.length / TESTED_POINTS);
-    if (
-      free.length < LEAST_POINTS / 2 ||
-      !this.isPlanar(Array.from({ length: free.length / stride }, (_, i) => free[i * stride]))
-    )
-      return;
+    if (free.length < LEAST_POINTS / 2 || !this.isPlanar(free.filter((_, member) => member % stride === 0))) return;
     const claimed = this.nearPlane(cells);
     if (claimed.length < LEAST_POINTS) return;
     const noise = this.fit(claimed);
@@ -121,7 +119,7 @@ class PatchFinder {
 export function findPlanes(points: Float32Array, range: number): PlaneMap {
   const finder = new PatchFinder(points);
   for (const share of CELL_SHARES) {
-    const cells = new Cells(points, share * range, (index) => finder.planeOf[index] < 0);
+    const cells = new Cells(points, share * range, finder.planeOf);
     for (const members of cells.filled(LEAST_POINTS / 2)) finder.claim(cells, members);
   }
   return finder;

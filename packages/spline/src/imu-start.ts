@@ -1,34 +1,8 @@
-import {
-  alignMotions,
-  centred,
-  firstAfter,
-  motionBetween,
-  searchClock,
-  presumedOffset,
-  timesWithin,
-  type Hint,
-  type Track,
-  type VectorPair,
-  type ImuSample,
-} from '@rigcal/estimation';
-import {
-  add,
-  addScaled,
-  BASIS,
-  clamp,
-  conjugate,
-  logRotation,
-  meanVector,
-  normalize,
-  range,
-  rotate,
-  scale,
-  subtract,
-  transform,
-  vec3At,
-  ZERO,
-  type Vec3,
-} from '@rigcal/geometry';
+import { alignMotions, centred, matchClocks, motionBetween } from '@rigcal/estimation';
+import type { Hint, ImuSample, Track, VectorPair } from '@rigcal/estimation';
+import { BASIS, clamp, conjugate, logRotation, meanVector, normalize, range, rotate, scale } from '@rigcal/geometry';
+import { subtract, transform, vec3At, ZERO, type Vec3 } from '@rigcal/geometry';
+import { bend, feltForces } from './felt-force';
 import { gyroTrack } from './imu-data';
 import { GRAVITY, type ImuState } from './imu-state';
 
@@ -41,32 +15,18 @@ const SECONDS_PER_BIAS_KNOT = 6;
 const MOST_BIAS_KNOTS = 8;
 const LEAST_PAIRS = 10;
 
-/** A second difference of position is exactly the acceleration averaged under a triangular window. */
-function accelerationPair(
-  reference: Track,
-  gyro: Track,
-  window: readonly ImuSample[],
-  time: number,
-  timeOffset: number,
-): VectorPair {
-  const centre = time + timeOffset;
-  const [back, ahead] = [-HALF_SPAN, HALF_SPAN].map((shift) => motionBetween(reference, centre, centre + shift));
-  const bend = (point: Vec3) =>
-    scale(addScaled(add(transform(back, point), transform(ahead, point)), point, -2), 1 / HALF_SPAN ** 2);
-  const weights = window.map((sample) => HALF_SPAN - Math.abs(sample.time - time));
-  const total = weights.reduce((a, b) => a + b);
-  const force = window.reduce(
-    (sum, sample, i) =>
-      addScaled(sum, rotate(motionBetween(gyro, time, sample.time).rotation, sample.force), weights[i] / total),
-    ZERO,
-  );
-  const toBody = conjugate(reference.poseAt(centre).rotation);
+/** What the reference's motion around one of its times says that the IMU should feel. */
+function expectedForce(reference: Track, time: number): Omit<VectorPair, 'sensor'> {
+  const [back, ahead] = [-HALF_SPAN, HALF_SPAN].map((shift) => motionBetween(reference, time, time + shift));
+  const accelerationOf = (point: Vec3) => bend(transform(back, point), point, transform(ahead, point), HALF_SPAN);
+  const toBody = conjugate(reference.poseAt(time).rotation);
+  const atOrigin = accelerationOf(ZERO);
   const columns = [
-    ...BASIS.map((axis) => subtract(bend(axis), bend(ZERO))),
+    ...BASIS.map((axis) => subtract(accelerationOf(axis), atOrigin)),
     ...BASIS.map((axis) => scale(rotate(toBody, axis), -1)),
     ...BASIS,
   ];
-  return { reference: bend(ZERO), sensor: force, columns };
+  return { reference: atOrigin, columns };
 }
 
 /** A start from nothing: the clock from how fast both turn, then the mount and gravity from what both felt. */
@@ -76,22 +36,13 @@ export function startImu(
   hint: Hint,
 ): { start: ImuState; clockMatched: boolean } | undefined {
   const gyro = gyroTrack(samples);
-  const matched = searchClock(reference, gyro, hint.timeOffset);
-  const timeOffset = matched ?? presumedOffset(reference, gyro, hint.timeOffset);
+  const { timeOffset, fits } = matchClocks(reference, gyro, hint.timeOffset);
   const shared = {
     from: Math.max(gyro.from, reference.from - timeOffset),
     to: Math.min(gyro.to, reference.to - timeOffset),
   };
-  const times = samples.map(({ time }) => time);
-  const windows = timesWithin(shared, STEP, HALF_SPAN)
-    .map((time) => ({
-      time,
-      window: samples.slice(firstAfter(times, time - HALF_SPAN), firstAfter(times, time + HALF_SPAN)),
-    }))
-    .filter(
-      ({ time, window }) =>
-        window.length > 2 && Math.min(time - window[0].time, window[window.length - 1].time - time) > HALF_SPAN / 2,
-    );
+  const orientationAt = (time: number) => gyro.poseAt(time).rotation;
+  const windows = feltForces(samples, orientationAt, shared, { step: STEP, halfSpan: HALF_SPAN });
   if (windows.length < LEAST_PAIRS) return undefined;
 
   const rateOver = (track: Track, time: number) =>
@@ -100,9 +51,12 @@ export function startImu(
     reference: rateOver(reference, time + timeOffset),
     sensor: rateOver(gyro, time),
   }));
-  const moves = windows.map(({ time, window }) => accelerationPair(reference, gyro, window, time, timeOffset));
+  const moves = windows.map(({ time, force }) => ({
+    ...expectedForce(reference, time + timeOffset),
+    sensor: rotate(conjugate(orientationAt(time)), force),
+  }));
   // Without turns gravity is constant in both frames, so what varies about the mean is the same acceleration.
-  const headings = matched === undefined ? centred(moves) : [];
+  const headings = fits === 'none' ? centred(moves) : [];
   const { rotation, unknowns } = alignMotions({ turns: centred(turns), moves, headings, spreads: SPREADS });
 
   const gyroBias = meanVector(turns.map((pair) => subtract(pair.sensor, rotate(conjugate(rotation), pair.reference))));
@@ -116,5 +70,5 @@ export function startImu(
     ),
     biasSpan: shared,
   };
-  return { start, clockMatched: matched !== undefined };
+  return { start, clockMatched: fits === 'one' };
 }

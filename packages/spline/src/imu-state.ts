@@ -1,6 +1,6 @@
 import { CALIBRATION_UNKNOWNS, nudgeCalibration, type Anchor, type Calibration, type Span } from '@rigcal/estimation';
-import { add, norm, vec3At, type Vec3 } from '@rigcal/geometry';
-import { addAnchor } from './motion-priors';
+import { add, norm, subtract, vec3At, type Vec3 } from '@rigcal/geometry';
+import { addAnchor, beginOne, thrice } from './motion-priors';
 import type { Rows } from './rows';
 
 /** Gravity's strength varies this little over the Earth. */
@@ -45,25 +45,24 @@ export function biasKnot({ biases, biasSpan }: ImuState, time: number): { knot: 
   return { knot, fraction: position - knot };
 }
 
-/** One row for each unknown, less the two directions of gravity. */
+/** At most a triple for each unknown. */
 export function addImuPriors(rows: Rows, state: ImuState, anchor: Anchor, column: number): void {
-  const tie = (offset: number, value: number, spread: number) => {
-    rows.begin(value, spread);
-    rows.put(column + offset, 1);
-  };
-  addAnchor(rows, state.calibration, anchor, column);
-  const strength = norm(state.gravity);
-  rows.begin(strength - GRAVITY.strength, GRAVITY.spread);
-  state.gravity.forEach((component, k) => rows.put(column + LAYOUT.gravity + k, component / strength));
-  state.scales.forEach((value, k) => tie(LAYOUT.scales + k, value, SCALE_SPREAD));
-  const interval = (state.biasSpan.to - state.biasSpan.from) / (state.biases.length - 1);
-  state.biases.forEach((bias, knot) =>
-    bias.forEach((value, k) => {
-      const [offset, kind] = [LAYOUT.biases + 6 * knot + k, Math.floor(k / 3)];
-      if (knot === 0) return tie(offset, value, BIAS_SPREAD[kind]);
-      rows.begin(value - state.biases[knot - 1][k], BIAS_WALK[kind] * Math.sqrt(interval));
-      rows.put(column + offset - 6, -1);
-      rows.put(column + offset, 1);
-    }),
-  );
+  const { calibration, gravity, scales, biases, biasSpan } = state;
+  addAnchor(rows, calibration, anchor, column);
+  const strength = norm(gravity);
+  beginOne(rows, strength - GRAVITY.strength, GRAVITY.spread);
+  gravity.forEach((component, k) => rows.put(column + LAYOUT.gravity + k, component / strength, 0, 0));
+  const interval = (biasSpan.to - biasSpan.from) / (biases.length - 1);
+  [0, 3].forEach((first, kind) => {
+    rows.begin(vec3At(scales, first), thrice(SCALE_SPREAD));
+    rows.putDiagonal(column + LAYOUT.scales + first, 1);
+    rows.begin(vec3At(biases[0], first), thrice(BIAS_SPREAD[kind]));
+    rows.putDiagonal(column + LAYOUT.biases + first, 1);
+    for (let knot = 1; knot < biases.length; knot++) {
+      const walked = subtract(vec3At(biases[knot], first), vec3At(biases[knot - 1], first));
+      rows.begin(walked, thrice(BIAS_WALK[kind] * Math.sqrt(interval)));
+      rows.putDiagonal(column + LAYOUT.biases + 6 * (knot - 1) + first, -1);
+      rows.putDiagonal(column + LAYOUT.biases + 6 * knot + first, 1);
+    }
+  });
 }

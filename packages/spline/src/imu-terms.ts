@@ -1,12 +1,12 @@
 import { referenceTime, type Hint, type ImuSample, type Track } from '@rigcal/estimation';
 import type { Evidence } from '@rigcal/evidence';
-import { norm, range, robustStd, splineEnd, sum, vec3At, type Spline } from '@rigcal/geometry';
+import { norm, range, robustStd, splineEnd, vec3At, type Spline } from '@rigcal/geometry';
 import { signalSpread, type ImuNoise } from './imu-data';
 import { filterImu } from './imu-filter';
-import { imuErrors, type ImuTerms } from './imu-residuals';
+import { ImuModel, type ImuTerms } from './imu-residuals';
 import { startImu } from './imu-start';
 import type { ImuState } from './imu-state';
-import { windowed } from './noise-floor';
+import { probed, windowed } from './noise-floor';
 
 const LEAST_SAMPLES = 20;
 /** Averaging windows of about a third of a second, and of two seconds. */
@@ -35,11 +35,9 @@ export function prepareImu(track: Track, raw: readonly ImuSample[], hint: Hint):
 }
 
 /** The std that independent samples would need to vary this much over the window. */
-function slowNoise(values: readonly number[], window: readonly number[]): number {
+function slowNoise(values: Float64Array, window: readonly number[]): number {
   const hop = Math.ceil(window.length / 4);
-  const averages = range(Math.max(0, Math.floor((values.length - window.length) / hop) + 1)).map((run) =>
-    sum(window.map((weight, i) => weight * values[run * hop + i])),
-  );
+  const averages = probed(values, window, hop);
   return averages.length > 0 ? robustStd(averages) / Math.hypot(...window) : 0;
 }
 
@@ -51,8 +49,8 @@ function slowNoise(values: readonly number[], window: readonly number[]): number
 export function imuTerms(spline: Spline, state: ImuState, imu: Imu): ImuTerms {
   const onSpline = (time: number) => time > spline.start && time < splineEnd(spline);
   const samples = imu.samples.filter(({ time }) => onSpline(referenceTime(state.calibration, time)));
-  const errors = samples.map((sample) => imuErrors(spline, state, sample));
-  const channels = range(6).map((k) => errors.map((error) => error[k]));
+  const errors = new ImuModel(spline, state).errors(samples);
+  const channels = range(6).map((k) => new Float64Array(samples.length).map((_, sample) => errors[6 * sample + k]));
   const noise = channels.map((values, k) => {
     const floor = Math.min(
       imu.ownNoise[k],

@@ -1,7 +1,7 @@
 import { describe, test } from '@jest/globals';
 import { createSpline, nudge, range } from '@rigcal/geometry';
 import { assertJacobian, seeded } from '@rigcal/geometry/testing';
-import { addImuRows } from './imu-residuals';
+import { ImuModel } from './imu-residuals';
 import { addImuPriors } from './imu-state';
 import { nudgeModel, rigUnknowns, sensorColumn } from './model';
 import { addPoseFix, addSmoothness } from './motion-priors';
@@ -44,7 +44,7 @@ describe.each([1, 2, 3])('analytic derivatives match central differences (seed %
   test.each([-0.37, -0.22, -0.05])('gyro and accelerometer rows at %f s', async (time) => {
     const sample = { time, rate: random.vector(), force: random.vector(9) };
     await checkRows(model, (rows, { spline, imus }) =>
-      addImuRows(rows, spline, imus[0], sample, { noise: HUGE, scatter: HUGE }, column),
+      new ImuModel(spline, imus[0]).addRows(rows, { samples: [sample], noise: HUGE, scatter: HUGE }, column),
     );
   });
 

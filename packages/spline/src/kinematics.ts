@@ -1,6 +1,8 @@
 import {
   add,
+  addCross3,
   addScaled,
+  conjugate,
   apply3,
   blendPositions,
   combine3,
@@ -15,24 +17,42 @@ import {
   scale3,
   skew,
   toMatrix,
-  transpose3,
   ZERO,
 } from '@rigcal/geometry';
 import type { Mat3, Spline, Vec3 } from '@rigcal/geometry';
+import type { Rows } from './rows';
 
 /** A derivative by the turn of each of a segment's three links. */
 export type ByLinks = readonly Mat3[];
 
+/** The angular motion on entering one link of a segment, in the frame that it leads to, and on leaving it. */
+interface Passage {
+  readonly back: Mat3;
+  readonly carriedRate: Vec3;
+  readonly carriedChange: Vec3;
+  readonly rate: Vec3;
+  readonly rateChange: Vec3;
+}
+
 /** The spline's motion at one time. Angular quantities are in the moving frame, linear ones in the world's. */
-export interface Kinematics {
+export interface Motion {
   readonly segment: number;
   readonly fraction: number;
   /** R_body_world */
   readonly toBody: Mat3;
   readonly rate: Vec3;
   readonly rateChange: Vec3;
-  readonly rateJerk: Vec3;
   readonly acceleration: Vec3;
+  /** Each link's weight, and its first two derivatives by time. */
+  readonly weights: Vec3;
+  readonly speeds: Vec3;
+  readonly accelerations: Vec3;
+  readonly passages: readonly Passage[];
+}
+
+/** How a motion changes with time, and with its links. */
+export interface Sensitivity {
+  readonly rateJerk: Vec3;
   readonly jerk: Vec3;
   /** Of the orientation, as a turn about the moving frame's axes. */
   readonly turnBy: ByLinks;
@@ -40,67 +60,75 @@ export interface Kinematics {
   readonly rateChangeBy: ByLinks;
 }
 
-/** Carries the angular velocity and its derivatives through the segment's links, one after another. */
-export function kinematicsAt(spline: Spline, time: number): Kinematics {
+/** Carries the angular velocity and its change through the segment's links, one after another. */
+export function motionAt(spline: Spline, time: number): Motion {
   const { segment, fraction } = locate(spline, time);
-  const [weights, speeds, accelerations, jerks] = ([0, 1, 2, 3] as const).map((order) =>
-    scale(cumulativeWeights(fraction, order), spline.spacing ** -order),
-  );
-  let toBody = transpose3(toMatrix(spline.controls[segment].rotation));
-  let [rate, rateChange, rateJerk] = [ZERO, ZERO, ZERO];
-  const [turnBy, rateBy, rateChangeBy]: Mat3[][] = [[], [], []];
+  const pace = 1 / spline.spacing;
+  const weights = cumulativeWeights(fraction, 0);
+  const speeds = scale(cumulativeWeights(fraction, 1), pace);
+  const accelerations = scale(cumulativeWeights(fraction, 2), pace * pace);
+  let toBody = toMatrix(conjugate(spline.controls[segment].rotation));
+  let rate = ZERO;
+  let rateChange = ZERO;
+  const passages = [];
   for (let j = 0; j < 3; j++) {
     const { turn } = spline.links[segment + j];
     const back = toMatrix(expRotation(scale(turn, -weights[j])));
-    const swing = skew(scale(turn, speeds[j]));
-    const [carriedRate, carriedChange] = [apply3(back, rate), apply3(back, rateChange)];
+    const carriedRate = apply3(back, rate);
+    const carriedChange = apply3(back, rateChange);
     toBody = multiply3(back, toBody);
     rate = addScaled(carriedRate, turn, speeds[j]);
     rateChange = addScaled(addScaled(carriedChange, turn, accelerations[j]), cross(rate, turn), speeds[j]);
+    passages.push({ back, carriedRate, carriedChange, rate, rateChange });
+  }
+  const acceleration = blendPositions(spline, segment, accelerations, ZERO);
+  return { segment, fraction, toBody, rate, rateChange, acceleration, weights, speeds, accelerations, passages };
+}
+
+export function sensitivityOf(spline: Spline, motion: Motion): Sensitivity {
+  const { segment, fraction, weights, speeds, accelerations, passages } = motion;
+  const jerks = scale(cumulativeWeights(fraction, 3), 1 / (spline.spacing * spline.spacing * spline.spacing));
+  let rateJerk = ZERO;
+  const turnBy: Mat3[] = [];
+  const rateBy: Mat3[] = [];
+  const rateChangeBy: Mat3[] = [];
+  for (let j = 0; j < 3; j++) {
+    const { turn } = spline.links[segment + j];
+    const { back, carriedRate, carriedChange, rate, rateChange } = passages[j];
+    const swing = scale(turn, speeds[j]);
     const twisting = addScaled(scale(rate, accelerations[j]), add(rateChange, carriedChange), speeds[j]);
     rateJerk = add(addScaled(apply3(back, rateJerk), turn, jerks[j]), cross(twisting, turn));
     for (let k = 0; k < j; k++) {
       turnBy[k] = multiply3(back, turnBy[k]);
       rateBy[k] = multiply3(back, rateBy[k]);
-      rateChangeBy[k] = combine3(1, multiply3(back, rateChangeBy[k]), -1, multiply3(swing, rateBy[k]));
+      rateChangeBy[k] = addCross3(multiply3(back, rateChangeBy[k]), -1, swing, rateBy[k]);
     }
-    turnBy[j] = scale3(leftJacobian(scale(turn, -weights[j])), weights[j]);
-    rateBy[j] = combine3(1, multiply3(skew(carriedRate), turnBy[j]), speeds[j], IDENTITY3);
+    turnBy.push(scale3(leftJacobian(scale(turn, -weights[j])), weights[j]));
+    rateBy.push(addCross3(scale3(IDENTITY3, speeds[j]), 1, carriedRate, turnBy[j]));
     const direct = combine3(accelerations[j], IDENTITY3, speeds[j], skew(rate));
-    rateChangeBy[j] = combine3(
-      1,
-      combine3(1, multiply3(skew(carriedChange), turnBy[j]), 1, direct),
-      -1,
-      multiply3(swing, rateBy[j]),
-    );
+    rateChangeBy.push(addCross3(addCross3(direct, 1, carriedChange, turnBy[j]), -1, swing, rateBy[j]));
   }
-  const [acceleration, jerk] = [
-    blendPositions(spline, segment, accelerations, ZERO),
-    blendPositions(spline, segment, jerks, ZERO),
-  ];
-  return { segment, fraction, toBody, rate, rateChange, rateJerk, acceleration, jerk, turnBy, rateBy, rateChangeBy };
+  return { rateJerk, jerk: blendPositions(spline, segment, jerks, ZERO), turnBy, rateBy, rateChangeBy };
 }
 
-/** A three-vector's derivatives by the shift and the turn of a segment's four controls, in that order. */
-export type ByControls = readonly (Mat3 | undefined)[];
+/** A three-vector's derivative by the shifts, or by the turns, of a segment's controls. */
+export interface Pull {
+  /** By moving all four controls alike, which leaves the links as they are. */
+  readonly together: Mat3;
+  readonly links: ByLinks;
+}
 
-/**
- * Hands each link's derivative to the controls at its ends. `first` is the derivative by moving all four controls
- * alike, which leaves the links as they are.
- */
-export function byControls(
-  spline: Spline,
-  segment: number,
-  links: { shift?: ByLinks; turn?: ByLinks },
-  first: { shift?: Mat3; turn?: Mat3 } = {},
-): ByControls {
-  const turns = links.turn?.map((derivative, j) => multiply3(derivative, spline.links[segment + j].slope));
-  const share = (start: Mat3 | undefined, each: ByLinks | undefined, control: number) => {
-    const [gained, lost] = [control === 0 ? start : each?.[control - 1], each?.[control]];
-    return gained && lost ? combine3(1, gained, -1, lost) : (gained ?? (lost && scale3(lost, -1)));
+const shareOf = ({ together, links }: Pull, control: number): Mat3 =>
+  control === 3 ? links[2] : combine3(1, control === 0 ? together : links[control - 1], -1, links[control]);
+
+/** Hands each link's derivative to the controls at its ends. */
+export function putControls(rows: Rows, spline: Spline, segment: number, shift?: Pull, turn?: Pull): void {
+  const aboutWorld = turn && {
+    together: turn.together,
+    links: turn.links.map((derivative, j) => multiply3(derivative, spline.links[segment + j].slope)),
   };
-  const blocks = [];
-  for (let control = 0; control < 4; control++)
-    blocks.push(share(first.shift, links.shift, control), share(first.turn, turns, control));
-  return blocks;
+  for (let control = 0; control < 4; control++) {
+    if (shift) rows.putBlock(6 * (segment + control), shareOf(shift, control));
+    if (aboutWorld) rows.putBlock(6 * (segment + control) + 3, shareOf(aboutWorld, control));
+  }
 }

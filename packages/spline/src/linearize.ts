@@ -2,7 +2,7 @@ import { BAND_WIDTH, OUTLIER_COST, PLANE_SUMS } from '@rigcal/compute';
 import type { Anchor, PoseFix } from '@rigcal/estimation';
 import { borderedBand, sum, type BorderedBand } from '@rigcal/geometry';
 import { Coupling } from './coupling';
-import { addImuRows, type ImuTerms } from './imu-residuals';
+import { ImuModel, type ImuTerms } from './imu-residuals';
 import { addImuPriors } from './imu-state';
 import { controlUnknowns, rigUnknowns, sensorColumn, type Model } from './model';
 import { addAnchor, addPoseFix, addSmoothness } from './motion-priors';
@@ -30,12 +30,19 @@ export interface Linearization {
   readonly rows: Rows;
 }
 
-function sparseRows(model: Model, { imus, anchors, fixes }: Problem): Rows {
-  const rows = new Rows(rigUnknowns(model) + 6 * (fixes.length + sum(imus.map(({ samples }) => samples.length))));
-  imus.forEach((terms, imu) => {
-    const column = sensorColumn(model, imu);
-    for (const sample of terms.samples) addImuRows(rows, model.spline, model.imus[imu], sample, terms, column);
-  });
+/** Room for a problem's sparse rows, which each linearisation fills anew. */
+export const roomForRows = (model: Model, { imus, fixes }: Problem): Rows =>
+  new Rows(
+    rigUnknowns(model) -
+      4 * model.spline.controls.length +
+      2 * (fixes.length + sum(imus.map(({ samples }) => samples.length))),
+  );
+
+function fillRows(rows: Rows, model: Model, { imus, anchors, fixes }: Problem): void {
+  rows.clear();
+  imus.forEach((terms, imu) =>
+    new ImuModel(model.spline, model.imus[imu]).addRows(rows, terms, sensorColumn(model, imu)),
+  );
   anchors.forEach((anchor, sensor) => {
     const column = sensorColumn(model, sensor);
     if (sensor < imus.length) addImuPriors(rows, model.imus[sensor], anchor, column);
@@ -43,14 +50,17 @@ function sparseRows(model: Model, { imus, anchors, fixes }: Problem): Rows {
   });
   for (const fix of fixes) addPoseFix(rows, model.spline, fix);
   addSmoothness(rows, model.spline);
-  return rows;
 }
 
-export async function linearize(model: Model, problem: Problem): Promise<Linearization> {
+export async function linearize(
+  model: Model,
+  problem: Problem,
+  rows = roomForRows(model, problem),
+): Promise<Linearization> {
   const coupling = problem.surfaces && new Coupling(model, problem.surfaces);
   // The backend works on the planes while this thread works on the rest.
   const pending = coupling?.linearize();
-  const rows = sparseRows(model, problem);
+  fillRows(rows, model, problem);
   const size = controlUnknowns(model);
   const matrix = borderedBand(size, BAND_WIDTH, rigUnknowns(model) - size);
   const gradient = new Float64Array(size + matrix.extra);

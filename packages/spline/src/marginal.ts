@@ -4,6 +4,7 @@ import { invertDefinite, range } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
 import { sensorColumn, type Step } from './model';
 import type { Converged } from './rounds';
+import { sumBlocks } from './sum-blocks';
 import { blend } from './vectors';
 
 const UNKNOWNS = AXES.length;
@@ -19,33 +20,6 @@ export const blendSteps = (steps: readonly Step[], factors: readonly number[]): 
     factors,
   ),
 });
-
-/** Sums rows into blocks, given each row's derivative by each axis. */
-export function sumBlocks(
-  derivatives: readonly Float32Array[],
-  residuals: ArrayLike<number>,
-  rows: number,
-  count: number,
-  blockOf: (row: number) => number,
-): Block[] {
-  const stride = UNKNOWNS * (UNKNOWNS + 1);
-  const sums = new Float64Array(count * stride);
-  const row = new Float64Array(UNKNOWNS);
-  for (let index = 0; index < rows; index++) {
-    for (let i = 0, at = stride * blockOf(index); i < UNKNOWNS; i++, at += UNKNOWNS + 1) {
-      const value = (row[i] = derivatives[i][index]);
-      for (let j = 0; j <= i; j++) sums[at + j] += value * row[j];
-      sums[at + UNKNOWNS] += value * residuals[index];
-    }
-  }
-  return range(count).map((block) => {
-    const at = (i: number, j: number) => sums[block * stride + i * (UNKNOWNS + 1) + j];
-    const information = new Matrix(
-      range(UNKNOWNS).map((i) => range(UNKNOWNS).map((j) => at(Math.max(i, j), Math.min(i, j)))),
-    );
-    return { information, gradient: range(UNKNOWNS).map((i) => at(i, UNKNOWNS)) };
-  });
-}
 
 /** Adds divisions of different data that have the same blocks. */
 export const overlay = (divisions: readonly (readonly Block[])[]): Block[] =>
@@ -85,20 +59,17 @@ export async function marginalise(
   const places = model.planes.map(({ centre }) => spaceBlock(...centre));
   const divisions = await Promise.all(
     surfaces.sightings.map(async ({ returns: { points, beams }, planeOf, residuals }, lidar) => {
-      const values = await residuals.residuals();
-      const divide = (count: number, blockOf: (row: number) => number) =>
-        sumBlocks(
-          derivatives.map((each) => each[lidar]),
-          values,
-          values.length,
-          count,
-          blockOf,
-        );
-      return {
-        time: divide(BLOCKS.time, (row) => timeBlock(points[4 * row + 3], span)),
-        space: divide(BLOCKS.space, (row) => places[planeOf[row]]),
-        beam: divide(BLOCKS.beam, (row) => beamBlock(beams[row])),
-      };
+      const rows = new Uint8Array(beams.length);
+      const [time, space, beam] = sumBlocks(
+        derivatives.map((each) => each[lidar]),
+        await residuals.residuals(),
+        [
+          { count: BLOCKS.time, blockOf: rows.map((_, row) => timeBlock(points[4 * row + 3], span)) },
+          { count: BLOCKS.space, blockOf: rows.map((_, row) => places[planeOf[row]]) },
+          { count: BLOCKS.beam, blockOf: rows.map((_, row) => beamBlock(beams[row])) },
+        ],
+      );
+      return { time, space, beam };
     }),
   );
   // Leaving out the only group of a LiDAR that does not name its lasers would leave out the LiDAR.

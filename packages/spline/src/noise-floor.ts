@@ -32,10 +32,11 @@ const BAND_PROBES = BANDS.map((band) =>
   ),
 );
 
-function probed(values: Float64Array, probe: readonly number[]): Float64Array {
-  const outputs = new Float64Array(Math.max(0, values.length - probe.length + 1));
-  for (let first = 0; first < outputs.length; first++) {
-    for (let k = 0; k < probe.length; k++) outputs[first] += probe[k] * values[first + k];
+/** The probe's inner product with the values, at every `hop`th place where it fits. */
+export function probed(values: Float64Array, probe: readonly number[], hop = 1): Float64Array {
+  const outputs = new Float64Array(Math.max(0, Math.floor((values.length - probe.length) / hop) + 1));
+  for (let place = 0; place < outputs.length; place++) {
+    for (let k = 0; k < probe.length; k++) outputs[place] += probe[k] * values[hop * place + k];
   }
   return outputs;
 }

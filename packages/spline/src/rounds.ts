@@ -37,21 +37,17 @@ export interface Observations {
   problemAt(model: Model): Problem;
 }
 
-function hasSettled(
-  { model }: Minimum,
-  solver: JointSolver | undefined,
-  rounds: readonly Round[],
-  limits: Scales,
-): boolean {
-  const [latest, previous] = [rounds[rounds.length - 1], rounds.at(-2)];
+/** Only a round that has left the surfaces about as thick as it found them can be the last. */
+const isSharp = (rounds: readonly Round[]): boolean =>
+  rounds.length > 1 && rounds[rounds.length - 1].planeNoise[0] > SHARP * rounds[rounds.length - 2].planeNoise[0];
+
+function hasSettled(model: Model, solver: JointSolver | undefined, { changes }: Round, limits: Scales): boolean {
   const negligible = perAxis(limits).map((limit) => NEGLIGIBLE_CHANGE * limit);
   const stands = (change: readonly number[], sensor: number) => {
     const stds = solver?.frozenMapStds(sensorColumn(model, sensor), AXES.length) ?? negligible;
     return change.every((value, axis) => Math.abs(value) < Math.max(stds[axis], negligible[axis]));
   };
-  return (
-    previous !== undefined && latest.planeNoise[0] > SHARP * previous.planeNoise[0] && latest.changes.every(stands)
-  );
+  return changes.every(stands);
 }
 
 /** Map rounds: find the planes under the model, fit the model and the planes together, and repeat until nothing moves. */
@@ -80,9 +76,11 @@ export async function converge(
       planeNoise: surfaces.sightings.map(({ noise }) => noise),
       problem: { ...problem, surfaces: undefined },
     });
-    const solver = JointSolver.of(minimum.system, 0);
-    if (rounds.length === MOST_ROUNDS || hasSettled(minimum, solver, rounds, limits)) {
-      return { ...minimum, rounds, problem, surfaces, solver, [Symbol.dispose]: () => surfaces[Symbol.dispose]() };
+    const isLast = rounds.length === MOST_ROUNDS;
+    if (isLast || isSharp(rounds)) {
+      const solver = JointSolver.of(minimum.system, 0);
+      if (isLast || hasSettled(model, solver, rounds[rounds.length - 1], limits))
+        return { ...minimum, rounds, problem, surfaces, solver, [Symbol.dispose]: () => surfaces[Symbol.dispose]() };
     }
     surfaces[Symbol.dispose]();
   }

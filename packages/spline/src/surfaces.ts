@@ -1,8 +1,9 @@
-import { samplePath, type Compute, type Plane, type PlaneResiduals, type PosePath } from '@rigcal/compute';
+import { samplePath, type Compute, type Plane, type PlaneResiduals } from '@rigcal/compute';
 import {
   groupByKey,
   inReferenceFrame,
   pickReturns,
+  placeReturns,
   rangeQuantile,
   SAME_AS_REFERENCE,
   type Calibration,
@@ -31,12 +32,6 @@ export interface Surfaces extends Disposable {
   readonly planes: readonly Plane[];
   /** The reference's first. */
   readonly sightings: readonly Sighting[];
-}
-
-async function inWorld(compute: Compute, { points }: Returns, path: PosePath): Promise<Float32Array> {
-  using uploaded = compute.upload(points);
-  using placed = compute.deskew(uploaded, path);
-  return await compute.download(placed);
 }
 
 function observe(compute: Compute, spline: Spline, all: Returns, planes: Int32Array, planeCount: number) {
@@ -73,7 +68,7 @@ export async function findSurfaces(
   const carried = clouds.map((returns, index) =>
     index === 0 ? returns : inReferenceFrame(returns, calibrations[index]),
   );
-  const placed = await Promise.all(carried.map((returns) => inWorld(compute, returns, path)));
+  const placed = await Promise.all(carried.map((returns) => placeReturns(compute, returns, path)));
   const noises = placed.map((points) => surfaceNoise(points, range));
 
   const firstOf = (cloud: number) => sum(clouds.slice(0, cloud).map(({ beams }) => beams.length));

@@ -3,7 +3,7 @@ import { CUTOFF_STDS } from '../constants';
 import type { Counters } from '../counters';
 import { BAND_WIDTH, packControls, packPlanes, PLANE_STRIDE, PLANE_SUMS } from '../plane-residuals';
 import type { Plane, PlaneEquations, PlaneObservations, PlaneResiduals } from '../plane-residuals';
-import { addToPlanes, alongControls } from './row-products';
+import { addToControls, addToPlanes, alongControls, alongPlanes } from './row-products';
 import { ROW_STRIDE, splineRow } from './spline-row';
 
 const RESIDUAL = ROW_STRIDE - 1;
@@ -77,59 +77,50 @@ export class HostPlaneResiduals implements PlaneResiduals {
     }
   }
 
-  /** B · planeStep for one point. */
-  private alongPlane(point: number, step: Float64Array): number {
-    const at = ROW_STRIDE * point + BAND_WIDTH;
-    const plane = 3 * this.observations.planeOf[point];
-    return this.rows[at] * step[plane] + this.rows[at + 1] * step[plane + 1] + this.rows[at + 2] * step[plane + 2];
+  /** A segment's rows fit the processor's cache, so every pass over one is made before the next. */
+  private eachSegment(pass: (from: number, to: number, firstUnknown: number) => void): void {
+    const { segmentStarts } = this.observations;
+    for (let segment = 0; segment < this.segments; segment++)
+      pass(segmentStarts[segment] | 0, segmentStarts[segment + 1] | 0, 6 * segment);
   }
 
   async toPlanes(controlStep: Float64Array): Promise<Float64Array> {
     const { rows, values } = this;
-    const { planeOf, planeCount, segmentStarts } = this.observations;
+    const { planeOf, planeCount } = this.observations;
     const product = new Float64Array(3 * planeCount);
-    // A segment's rows fit the processor's cache, so both passes over one are made before the next.
-    for (let segment = 0; segment < this.segments; segment++) {
-      const [from, to] = [segmentStarts[segment] | 0, segmentStarts[segment + 1] | 0];
-      alongControls(rows, from, to, controlStep, 6 * segment, values);
+    this.eachSegment((from, to, first) => {
+      alongControls(rows, from, to, controlStep, first, values);
       addToPlanes(rows, from, to, values, planeOf, product);
-    }
+    });
     return product;
   }
 
   async toControls(planeStep: Float64Array): Promise<Float64Array> {
-    const {
-      rows,
-      observations: { segmentStarts },
-    } = this;
+    const { rows, values } = this;
     const product = new Float64Array(6 * (this.segments + 3));
-    for (let segment = 0; segment < this.segments; segment++) {
-      for (let point = segmentStarts[segment], end = segmentStarts[segment + 1]; point < end; point += 2) {
-        const next = point + 1 < end ? point + 1 : point;
-        const one = this.alongPlane(point, planeStep);
-        const other = next > point ? this.alongPlane(next, planeStep) : 0;
-        for (let k = 0; k < BAND_WIDTH; k++) {
-          product[6 * segment + k] += one * rows[ROW_STRIDE * point + k] + other * rows[ROW_STRIDE * next + k];
-        }
-      }
-    }
+    this.eachSegment((from, to, first) => {
+      alongPlanes(rows, from, to, planeStep, this.observations.planeOf, values);
+      addToControls(rows, from, to, values, first, product);
+    });
     return product;
   }
 
   async changes(controlStep: Float64Array, planeStep: Float64Array): Promise<Float32Array> {
     const { rows, values } = this;
-    const { segmentStarts } = this.observations;
-    for (let segment = 0; segment < this.segments; segment++) {
-      alongControls(rows, segmentStarts[segment] | 0, segmentStarts[segment + 1] | 0, controlStep, 6 * segment, values);
-    }
-    for (let point = 0; point < values.length; point++) values[point] += this.alongPlane(point, planeStep);
-    return new Float32Array(values);
+    const changes = new Float32Array(values.length);
+    const byPlanes = new Float64Array(values.length);
+    this.eachSegment((from, to, first) => {
+      alongControls(rows, from, to, controlStep, first, values);
+      alongPlanes(rows, from, to, planeStep, this.observations.planeOf, byPlanes);
+      for (let point = from; point < to; point++) changes[point] = values[point] + byPlanes[point];
+    });
+    return changes;
   }
 
   async residuals(): Promise<Float32Array> {
-    return new Float32Array(this.observations.planeOf.length).map(
-      (_, point) => this.rows[ROW_STRIDE * point + RESIDUAL],
-    );
+    const residuals = new Float32Array(this.values.length);
+    for (let point = 0; point < residuals.length; point++) residuals[point] = this.rows[ROW_STRIDE * point + RESIDUAL];
+    return residuals;
   }
 
   [Symbol.dispose](): void {

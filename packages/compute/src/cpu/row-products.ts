@@ -25,3 +25,28 @@ export function addToPlanes(rows: Float64Array, from: number, to: number, values
     product[k] += v * rows[r]; product[k + 1] += v * rows[r + 1]; product[k + 2] += v * rows[r + 2];
   }
 }
+
+/** values = B · step */
+// prettier-ignore
+export function alongPlanes(rows: Float64Array, from: number, to: number, step: Float64Array, planeOf: Uint32Array, values: Float64Array): void {
+  for (let point = from, stride = ROW_STRIDE, r = stride * from + BAND_WIDTH; point < to; point++, r += stride) {
+    const k = 3 * (planeOf[point] | 0);
+    values[point] = step[k] * rows[r] + step[k + 1] * rows[r + 1] + step[k + 2] * rows[r + 2];
+  }
+}
+
+/** product += Aᵀ · values, where the segment's unknowns start at `first`. Half the sums at a time stay in registers. */
+// prettier-ignore
+export function addToControls(rows: Float64Array, from: number, to: number, values: Float64Array, first: number, product: Float64Array): void {
+  for (let half = 0; half < BAND_WIDTH; half += 12) {
+    let a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, g = 0, h = 0, i = 0, j = 0, l = 0, m = 0;
+    for (let point = from, stride = ROW_STRIDE, r = stride * from + half; point < to; point++, r += stride) {
+      const v = values[point];
+      a += v * rows[r]; b += v * rows[r + 1]; c += v * rows[r + 2]; d += v * rows[r + 3]; e += v * rows[r + 4]; f += v * rows[r + 5];
+      g += v * rows[r + 6]; h += v * rows[r + 7]; i += v * rows[r + 8]; j += v * rows[r + 9]; l += v * rows[r + 10]; m += v * rows[r + 11];
+    }
+    const k = first + half;
+    product[k] += a; product[k + 1] += b; product[k + 2] += c; product[k + 3] += d; product[k + 4] += e; product[k + 5] += f;
+    product[k + 6] += g; product[k + 7] += h; product[k + 8] += i; product[k + 9] += j; product[k + 10] += l; product[k + 11] += m;
+  }
+}
