@@ -13,25 +13,47 @@ export interface Returns {
 }
 
 export function pickReturns({ points, beams }: Returns, indices: ArrayLike<number>): Returns {
-  const picked = { points: new Float32Array(4 * indices.length), beams: new Uint16Array(indices.length) };
+  const [pickedPoints, pickedBeams] = [new Float32Array(4 * indices.length), new Uint16Array(indices.length)];
   for (let to = 0; to < indices.length; to++) {
     const from = indices[to];
-    for (let k = 0; k < 4; k++) picked.points[4 * to + k] = points[4 * from + k];
-    picked.beams[to] = beams[from];
+    pickedPoints[4 * to] = points[4 * from];
+    pickedPoints[4 * to + 1] = points[4 * from + 1];
+    pickedPoints[4 * to + 2] = points[4 * from + 2];
+    pickedPoints[4 * to + 3] = points[4 * from + 3];
+    pickedBeams[to] = beams[from];
   }
-  return picked;
+  return { points: pickedPoints, beams: pickedBeams };
 }
 
-export function filterReturns(returns: Returns, keep: (index: number) => boolean): Returns {
-  const indices = new Uint32Array(returns.beams.length);
+/** The returns that `kept` marks with a one. They are copied only if they are not a single run. */
+export function keepReturns(returns: Returns, kept: Uint8Array): Returns {
+  const runs: number[] = [];
   let count = 0;
-  for (let index = 0; index < indices.length; index++) if (keep(index)) indices[count++] = index;
-  return count === indices.length ? returns : pickReturns(returns, indices.subarray(0, count));
+  for (let first = kept.indexOf(1); first >= 0;) {
+    const gap = kept.indexOf(0, first);
+    const end = gap < 0 ? kept.length : gap;
+    runs.push(first, end);
+    count += end - first;
+    first = kept.indexOf(1, end);
+  }
+  const { points, beams } = returns;
+  if (count === kept.length) return returns;
+  if (runs.length === 2)
+    return { points: points.subarray(4 * runs[0], 4 * runs[1]), beams: beams.subarray(runs[0], runs[1]) };
+  const copy = { points: new Float32Array(4 * count), beams: new Uint16Array(count) };
+  for (let run = 0, to = 0; run < runs.length; to += runs[run + 1] - runs[run], run += 2) {
+    copy.points.set(points.subarray(4 * runs[run], 4 * runs[run + 1]), 4 * to);
+    copy.beams.set(beams.subarray(runs[run], runs[run + 1]), to);
+  }
+  return copy;
 }
 
 export function returnsWithin(returns: Returns, { from, to }: Span): Returns {
-  const { points } = returns;
-  return filterReturns(returns, (index) => points[4 * index + 3] >= from && points[4 * index + 3] <= to);
+  const { points, beams } = returns;
+  const kept = new Uint8Array(beams.length);
+  for (let index = 0; index < kept.length; index++)
+    if (points[4 * index + 3] >= from && points[4 * index + 3] <= to) kept[index] = 1;
+  return keepReturns(returns, kept);
 }
 
 /** Each return draws a lot from its own coordinates, less their last bits, which rounding may change. */
