@@ -42,7 +42,10 @@ export const bundle = (outdir, { plugins = [], ...options }) =>
     alias: Object.fromEntries(
       Object.entries(ES_BUILDS).map(([name, path]) => [name, join(ROOT, 'node_modules', name, path)]),
     ),
-    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+    // A chunk may have a `process` of its own.
+    banner: {
+      js: "const require = globalThis.process.getBuiltinModule('node:module').createRequire(import.meta.url);",
+    },
     loader: { '.wgsl': 'text' },
     plugins: [withoutTranslations, ...plugins],
     sourcemap: true,
