@@ -76,14 +76,19 @@ export class Gpu implements Disposable {
     }
   }
 
+  /** Lets the device start on what is recorded. */
+  submit(): void {
+    this.device.queue.submit([this.outsidePass().finish()]);
+    this.encoder = undefined;
+    this.storage.resume();
+  }
+
   /** Submits at once, so `source` may be disposed before the bytes arrive. */
   async read(source: Lease, bytes: number): Promise<ArrayBuffer> {
     using staging = this.staging.take(bytes);
     const { buffer } = staging.block;
     this.copy(source, staging, bytes);
-    this.device.queue.submit([this.outsidePass().finish()]);
-    this.encoder = undefined;
-    this.storage.resume();
+    this.submit();
     this.counters.read_backs++;
     this.counters.bytes_read_back += bytes;
     await this.confirm(buffer.mapAsync(MAP_READ_MODE, 0, bytes));

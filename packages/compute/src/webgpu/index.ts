@@ -1,35 +1,53 @@
 import { createHash } from 'node:crypto';
-import type { Compute } from '../compute';
+import { sum } from '@rigcal/geometry';
+import type { Cloud, Compute } from '../compute';
 import { MIN_NEIGHBOURS } from '../constants';
-import { DeviceCloud, POINT_BYTES, pointsOf } from './cloud';
+import { createCpuCompute } from '../cpu';
+import { HostCloud } from '../cpu/cloud';
+import { POINT_BYTES, pointsOf, uploaded } from './cloud';
 import { Gpu } from './gpu';
 import { Matcher } from './matching';
 import { Paths } from './paths';
 import { DevicePlaneResiduals } from './plane-residuals';
 import { SOURCES } from './shaders';
-import { DeviceSurfaceMap } from './surface-map';
+import { SlabbedMap } from './slabs';
+import { capacityOf } from './surface-map';
 import { merge } from './voxels';
 
 const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 
-/** The WGSL backend. It needs only WebGPU's default limits, and takes larger buffers where the adapter has them. */
+/** The WGSL backend needs only WebGPU's default limits, and takes larger buffers where the adapter has them. */
 export async function createGpuCompute(adapter: GPUAdapter): Promise<Compute> {
-  const { info, limits } = adapter;
-  const { maxBufferSize, maxStorageBufferBindingSize } = limits;
+  const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
   const device = await adapter.requestDevice({ requiredLimits: { maxBufferSize, maxStorageBufferBindingSize } });
-  const gpu = await Gpu.open(device);
+  return computeOn(await Gpu.open(device), adapter.info);
+}
+
+/** A cloud too large for one map stays on the host, which also deskews and merges it. The device searches it in slabs. */
+export function computeOn(gpu: Gpu, info: GPUAdapterInfo): Compute {
   const paths = new Paths(gpu);
   const matcher = new Matcher(gpu, paths);
+  const host = createCpuCompute();
+  const capacity = capacityOf(gpu);
+  const upload = (points: Float32Array) => (points.length / 4 > capacity ? host.upload(points) : uploaded(gpu, points));
+  const download = async (cloud: Cloud) =>
+    cloud instanceof HostCloud
+      ? cloud.points
+      : new Float32Array(await gpu.read(pointsOf(cloud), POINT_BYTES * cloud.count));
   return {
     backend: 'gpu',
     adapter: `${info.device} (${info.description})`,
     kernelHashes: Object.fromEntries(Object.entries(SOURCES).map(([name, code]) => [name, sha256(code)])),
     counters: gpu.counters,
-    upload: (points) => new DeviceCloud(gpu.upload(points), points.length / 4),
-    download: async (cloud) => new Float32Array(await gpu.read(pointsOf(cloud), POINT_BYTES * cloud.count)),
-    deskew: (returns, path) => paths.deskew(returns, path),
-    merge: (clouds, voxel, within) => merge(gpu, clouds, voxel, within),
-    index: (cloud, radius, least = MIN_NEIGHBOURS) => DeviceSurfaceMap.build(gpu, cloud, radius, least),
+    upload,
+    download,
+    deskew: (returns, path) => (returns instanceof HostCloud ? host : paths).deskew(returns, path),
+    async merge(clouds, voxel, within) {
+      if (sum(clouds.map(({ count }) => count)) <= capacity) return merge(gpu, clouds, voxel, within);
+      const held = await Promise.all(clouds.map(async (cloud) => host.upload(await download(cloud))));
+      return upload(await download(await host.merge(held, voxel, within)));
+    },
+    index: (cloud, radius, least = MIN_NEIGHBOURS) => new SlabbedMap(gpu, cloud, radius, least),
     lookUp: (map, queries, reach) => matcher.lookUp(map, queries, reach),
     matchSweep: (map, returns, path, gate) => matcher.matchSweep(map, returns, path, gate),
     matchMounts: (map, returns, path, trials, gate) => matcher.matchMounts({ map, returns, path, trials }, gate),

@@ -5,6 +5,10 @@ struct Params {
   radius: f32,
   perMetre: f32,
   leastNeighbours: u32,
+  // The slab whose queries this map answers.
+  axis: u32,
+  slabFrom: f32,
+  slabTo: f32,
   reach: f32,
   cutoff: f32,
   lastSegment: u32,
@@ -12,6 +16,8 @@ struct Params {
   // The runs of this batch.
   firstRun: u32,
   endRun: u32,
+  // How many threads search for each return.
+  team: u32,
 }
 
 // Consecutive returns of one trial.
@@ -70,13 +76,25 @@ fn place(thread: u32) -> Placed {
   return Placed(index, point.w, at, mountArm, turn(at.rotation, mountArm + run.translation));
 }
 
+var<workgroup> nearestOf: array<Neighbour, TILE>;
+
 // The first return to reach a map point fits its plane.
 @compute @workgroup_size(TILE)
-fn findNearest(@builtin(global_invocation_index) thread: u32) {
+fn findNearest(@builtin(global_invocation_index) member: u32) {
+  let thread = member / params.team;
+  let share = member % params.team;
   let placed = place(thread);
   let query = placed.at.segment.origin + (placed.at.offset + placed.arm);
-  var slot = NONE;
-  if placed.index != NONE && search(query, params.reach, 1) == 1 { slot = found[0].slot; }
+  let isAsked = placed.index != NONE && query[params.axis] >= params.slabFrom && query[params.axis] < params.slabTo;
+  var nearest = Neighbour(params.reach * params.reach, NONE, NONE);
+  if isAsked && searchShare(query, params.reach, 1, share, params.team) == 1 { nearest = found[0]; }
+  nearestOf[member % TILE] = nearest;
+  workgroupBarrier();
+  if share > 0 { return; }
+  for (var k = 1u; k < params.team; k++) {
+    if precedes(nearestOf[member % TILE + k], nearest) { nearest = nearestOf[member % TILE + k]; }
+  }
+  let slot = nearest.slot;
   tiles[thread / TILE].nearest[thread % TILE] = slot;
   if slot == NONE || atomicLoad(&planes[slot].state) != UNVISITED { return; }
   if atomicMax(&planes[slot].state, CLAIMED) != UNVISITED { return; }

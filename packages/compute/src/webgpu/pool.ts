@@ -41,7 +41,7 @@ export class Lease implements Disposable {
 /** Buffers of one usage, in sizes that are powers of two. They come with whatever their last user left in them. */
 export class Pool {
   private readonly free = new Map<number, Block[]>();
-  private readonly largest: number;
+  readonly largest: number;
   private withheld: Block[] | undefined;
 
   constructor(
@@ -80,7 +80,9 @@ export class Pool {
   }
 
   private readonly release = (block: Block): void => {
-    (this.withheld ?? this.free.get(block.size))?.push(block);
+    const blocks = this.withheld ?? this.free.get(block.size) ?? [];
+    // The oldest goes out first, so that the same calls meet the same buffers and find their bind groups made.
+    blocks.splice(blocks.findLastIndex(({ id }) => id > block.id) + 1, 0, block);
   };
 
   private allocate(size: number): Block {

@@ -29,6 +29,11 @@ fn insert(candidate: Neighbour, last: u32) {
 // Fills `found` with the points nearest the query and closer than `reach`, nearest first and the lowest of equals
 // first. Returns how many there are.
 fn search(query: vec3f, reach: f32, wanted: u32) -> u32 {
+  return searchShare(query, reach, wanted, 0, 1);
+}
+
+// The same in only one of so many shares of the cells around the query.
+fn searchShare(query: vec3f, reach: f32, wanted: u32, share: u32, shares: u32) -> u32 {
   let home = cellOf(query, params.perMetre);
   let within = query * params.perMetre - vec3f(home);
   let nearSide = select(vec3i(1), vec3i(-1), within < vec3f(0.5));
@@ -36,7 +41,7 @@ fn search(query: vec3f, reach: f32, wanted: u32) -> u32 {
   var count = 0u;
   var bound = Neighbour(reach * reach, 0, 0);
   // Along each axis the query's own cell comes first and then the nearer one, so the bound soon rules the rest out.
-  for (var cell = 0; cell < 27; cell++) {
+  for (var cell = i32(share); cell < 27; cell += i32(shares)) {
     let order = vec3i(cell % 3, cell / 3 % 3, cell / 9);
     let isFar = order == vec3i(2);
     let side = select(order, vec3i(-1), isFar);

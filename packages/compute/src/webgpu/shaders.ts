@@ -1,6 +1,7 @@
 import * as constants from '../constants';
 import { BAND_WIDTH, CONTROL_STRIDE, PLANE_STRIDE, PLANE_SUMS } from '../plane-residuals';
 import { MOUNT_UNKNOWNS, packedLength, SWEEP_UNKNOWNS } from '../sums';
+import allPlanes from './all-planes.wgsl';
 import cells from './cells.wgsl';
 import deskew from './deskew.wgsl';
 import grid from './grid.wgsl';
@@ -36,6 +37,7 @@ export const SOURCES = {
   deskew: join(path, deskew),
   grid: join(cells, mapPoint, grid),
   matching: join(cells, mapPoint, search, planeFit, path, tile, matching, matchSums),
+  allPlanes: join(cells, mapPoint, search, planeFit, allPlanes),
   repair: join(cells, mapPoint, search, repair),
   splineRows: join(splineRow, splineRows),
   splineSums: join(splineRow, tile, splineSums),

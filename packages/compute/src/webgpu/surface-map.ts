@@ -1,10 +1,10 @@
 import { Scatter } from '@rigcal/geometry';
-import type { Cloud, SurfaceMap } from '../compute';
+import type { Cloud } from '../compute';
 import { bucketsFor, NEIGHBOURS } from '../constants';
 import { LOCAL_PLANE_STRIDE, settlePlane } from '../local-plane';
 import { pointsOf } from './cloud';
 import type { Gpu } from './gpu';
-import { GROUP, PLANAR, ROUGH } from './layout';
+import { GROUP, PLANAR, ROUGH, TILE } from './layout';
 import type { Lease } from './pool';
 
 const [BUCKET_BYTES, MAP_POINT_BYTES, LOCAL_PLANE_BYTES] = [8, 16, 32];
@@ -12,6 +12,11 @@ const [BUCKET_BYTES, MAP_POINT_BYTES, LOCAL_PLANE_BYTES] = [8, 16, 32];
 const FIRST_CASE = 4;
 const CASE = { slot: 3, plane: 4, state: 9, count: 10, neighbours: 12, stride: 12 + 4 * NEIGHBOURS };
 const MAX_CASES = 16384;
+/** A GPU fits so many planes in about the time of one, which every match would otherwise wait for. */
+const FITTED_AT_ONCE = 65536;
+
+/** The most points that one map on the device can hold. */
+export const capacityOf = ({ storage }: Gpu): number => Math.floor(storage.largest / LOCAL_PLANE_BYTES);
 
 /** Fills in the plane and the state of one case. */
 function settle(floats: Float32Array, words: Uint32Array, at: number): void {
@@ -26,21 +31,22 @@ function settle(floats: Float32Array, words: Uint32Array, at: number): void {
   floats.set(plane, at + CASE.plane);
 }
 
-export class DeviceSurfaceMap implements SurfaceMap {
+/** A map's grid and planes, each in one binding. */
+export class DeviceSurfaceMap implements Disposable {
   readonly params;
 
   private constructor(
     private readonly gpu: Gpu,
-    readonly cloud: Cloud,
-    readonly radius: number,
+    private readonly count: number,
+    private readonly radius: number,
     private readonly leastNeighbours: number,
     readonly buffers: Readonly<Record<'buckets' | 'sorted' | 'planes', Lease>>,
     /** Overlapping calls may settle the same slot, which counts as one repair. */
     private readonly repaired = new Set<number>(),
   ) {
     this.params = {
-      count: cloud.count,
-      mask: bucketsFor(cloud.count) - 1,
+      count,
+      mask: bucketsFor(count) - 1,
       radius,
       perMetre: 1 / radius,
       leastNeighbours,
@@ -50,7 +56,7 @@ export class DeviceSurfaceMap implements SurfaceMap {
   static build(gpu: Gpu, cloud: Cloud, radius: number, leastNeighbours: number): DeviceSurfaceMap {
     const { count } = cloud;
     const bucketCount = bucketsFor(count);
-    const map = new DeviceSurfaceMap(gpu, cloud, radius, leastNeighbours, {
+    const map = new DeviceSurfaceMap(gpu, count, radius, leastNeighbours, {
       planes: gpu.take(LOCAL_PLANE_BYTES * count),
       buckets: gpu.take(BUCKET_BYTES * bucketCount, BUCKET_BYTES * bucketCount),
       sorted: gpu.take(MAP_POINT_BYTES * count),
@@ -58,6 +64,11 @@ export class DeviceSurfaceMap implements SurfaceMap {
     using reserved = gpu.take(4, 4);
     const kernels = { measure: count / GROUP, reserve: bucketCount / GROUP, fill: count / GROUP };
     gpu.run('grid', { ...map.buffers, points: pointsOf(cloud), reserved }, map.params, kernels);
+    if (count <= FITTED_AT_ONCE) {
+      gpu.run('allPlanes', map.buffers, map.params, { fitAll: count / TILE });
+      gpu.counters.normals_computed += count;
+      gpu.submit();
+    }
     return map;
   }
 
@@ -65,13 +76,13 @@ export class DeviceSurfaceMap implements SurfaceMap {
   share(): DeviceSurfaceMap {
     const { buckets, sorted, planes } = this.buffers;
     const buffers = { buckets: buckets.share(), sorted: sorted.share(), planes: planes.share() };
-    return new DeviceSurfaceMap(this.gpu, this.cloud, this.radius, this.leastNeighbours, buffers, this.repaired);
+    return new DeviceSurfaceMap(this.gpu, this.count, this.radius, this.leastNeighbours, buffers, this.repaired);
   }
 
   /** Settles in float64 up to `expected` of the planes that f32 left undecided. */
   async repair(expected: number): Promise<void> {
     const { gpu, buffers, repaired } = this;
-    const capacity = Math.min(expected, MAX_CASES);
+    const capacity = Math.min(expected, MAX_CASES, Math.floor(gpu.storage.largest / 4 / CASE.stride) - 1);
     const params = { ...this.params, capacity };
     const bytes = 4 * (FIRST_CASE + CASE.stride * capacity);
     using cases = gpu.take(bytes, 4);
