@@ -3,6 +3,7 @@ import { clamp, norm, poseError, vec3At } from '@rigcal/geometry';
 import { Correction } from './correction';
 import type { LocalMap } from './local-map';
 import { spreadOf, type Belief } from './motion-filter';
+import type { Square } from './square';
 import { sweepPath } from './sweep';
 import { mobilityOf, sweepEquations } from './sweep-equations';
 
@@ -54,14 +55,16 @@ export async function alignSweep(
 ): Promise<Alignment> {
   using returns = compute.upload(points);
   const correction = new Correction(prior);
-  const mobility = mobilityOf(points, prior.pose.rotation, duration);
+  let mobility: Square | undefined;
   const spread = spreadOf(prior, range);
   let [noise, overlap, open] = [0, 0, true];
   for (const { surface, voxel } of maps) {
     let cutoff = last.open ? surface.radius : Math.min(surface.radius, voxel + 2 * last.surprise * spread);
     for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
       const gate = { reach: Math.min(surface.radius, voxel + cutoff), cutoff };
-      const sums = await compute.matchSweep(surface, returns, sweepPath(correction.motion, duration), gate);
+      const matching = compute.matchSweep(surface, returns, sweepPath(correction.motion, duration), gate);
+      mobility ??= mobilityOf(points, prior.pose.rotation, duration);
+      const sums = await matching;
       noise = clamp(noiseOf(sums), voxel / 50, cutoff);
       overlap = sums.inliers / Math.max(sums.count, 1);
       // Until a sweep has settled, its own noise is mostly misalignment.

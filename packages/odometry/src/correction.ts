@@ -1,6 +1,6 @@
 import { nudge, poseError } from '@rigcal/geometry';
 import { IGNORANCE, type Belief, type Motion } from './motion-filter';
-import { blend, factor, inverse, N, times, type Square } from './square';
+import { blend, inverse, times, zeros, type Square } from './square';
 import type { SweepEquations } from './sweep-equations';
 
 const LEAST_INFORMATION = inverse(IGNORANCE);
@@ -9,7 +9,7 @@ const LEAST_INFORMATION = inverse(IGNORANCE);
 export class Correction {
   motion: Motion;
   private readonly priorInformation: Square;
-  private measured: Square = new Float64Array(N * N);
+  private measured = zeros();
 
   constructor(private readonly prior: Belief) {
     this.motion = prior;
@@ -17,16 +17,16 @@ export class Correction {
   }
 
   /** The Gauss-Newton step. The hold keeps a direction of great doubt from soaking up the others' errors. */
-  stepFor({ information, pull, hold }: SweepEquations): Float64Array {
+  stepFor({ information, pull, hold }: SweepEquations): number[] {
     const { pose, twist } = this.motion;
     const anchor = hold ? blend(1, this.priorInformation, 1, hold) : this.priorInformation;
     const strayed = [...poseError(pose, this.prior.pose), ...twist.map((rate, i) => rate - this.prior.twist[i])];
-    const descent = new Float64Array(times(anchor, strayed).map((back, i) => -back - pull[i]));
+    const descent = times(anchor, strayed).map((back, i) => -back - pull[i]);
     this.measured = information;
-    return factor(blend(1, information, 1, anchor)).solve(descent);
+    return times(inverse(blend(1, information, 1, anchor)), descent);
   }
 
-  take(step: Float64Array): void {
+  take(step: readonly number[]): void {
     const { pose, twist } = this.motion;
     this.motion = { pose: nudge(pose, step), twist: twist.map((rate, i) => rate + step[i + 6]) };
   }

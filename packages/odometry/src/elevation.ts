@@ -1,7 +1,7 @@
 import { CUTOFF_STDS, type MapMatches } from '@rigcal/compute';
 import { DEGREE, range, rotate, toMatrix, type Pose, type Vec3 } from '@rigcal/geometry';
 import { SHARED_ERROR } from './align-sweep';
-import { addOuter, diagonal, inverse, N, times } from './square';
+import { addOuter, diagonal, inverse, N, times, zeros } from './square';
 
 /** How far off a LiDAR's beams may be. */
 const FIRST_STD = 0.2 * DEGREE;
@@ -68,7 +68,7 @@ export class Elevation {
   // prettier-ignore
   private refine({ centre, up }: View, m: ArrayLike<number>, { points, matches: { planes }, noise, range: reach }: MatchedSweep): void {
     const information = diagonal(range(N).map((i) => (i === ANGLE ? 1 / this.variance : 1)));
-    const descent = new Float64Array(N), row = new Float64Array(N);
+    const descent = zeros(N), row = zeros(N);
     for (let at = 0; at < points.length; at += 4) {
       const distance = planes[at + 3], closeness = 1 - (distance / (CUTOFF_STDS * noise)) ** 2;
       if (distance === 0 || closeness <= 0) continue;

@@ -1,5 +1,5 @@
 import { clamp, norm, nudge, poseError, vec3At, type Pose } from '@rigcal/geometry';
-import { blend, blockCongruence, diagonal, factor, N, times, type Square } from './square';
+import { blend, blockCongruence, diagonal, inverse, N, times, type Square } from './square';
 
 const perAxis = (linear: number, angular: number) => [linear, linear, linear, angular, angular, angular];
 const variances = (ofPose: number[], ofTwist: number[]) => diagonal([...ofPose, ...ofTwist].map((std) => std ** 2));
@@ -67,7 +67,7 @@ function settledTwist({ cruise: [x, y, z] }: Belief): number[] {
 export function faded(belief: Belief, time: number): Belief {
   const { covariance, twist } = belief;
   const excess = settledTwist(belief).map((settled, i) => twist[i] - settled);
-  const scaled = factor(blend(1, covariance, 1, GUESSED)).solve(Float64Array.of(...perAxis(0, 0), ...excess));
+  const scaled = times(inverse(blend(1, covariance, 1, GUESSED)), [...perAxis(0, 0), ...excess]);
   const guessed = times(covariance, scaled);
   const share = 1 - Math.exp(-Math.max(0, time - belief.time) / FADING_TIME);
   return { ...belief, twist: twist.map((rate, i) => rate - share * guessed[i + 6]) };

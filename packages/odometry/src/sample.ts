@@ -8,18 +8,33 @@ export const isBlind = (points: Float32Array): boolean => points.length < 4 * LE
 
 const squaredRange = (p: Float32Array, at: number) => p[at] * p[at] + p[at + 1] * p[at + 1] + p[at + 2] * p[at + 2];
 
-/** The most returns that a sample may be chosen among. */
-export const MOST_CANDIDATES = 36000;
+/** The most returns that a sample may have. They are chosen among `CHOICE` times as many candidates. */
+export const MOST_SAMPLED = 12000;
+export const CHOICE = 3;
 
-// Fresh memory costs more than filling it does, so these are kept.
-const chosen = new Int32Array(MOST_CANDIDATES);
-const appeals = new Float32Array(MOST_CANDIDATES);
+// Fresh memory costs more than filling it does, so these are kept. `chosen` holds where returns start.
+const chosen = new Int32Array(CHOICE * MOST_SAMPLED);
+const appeals = new Float32Array(CHOICE * MOST_SAMPLED);
 
-/** Copies the first `count` of the chosen returns. The first loop is short, so it waits for many of them at once. */
+const JITTERS = new Float64Array(4096).map((_, index) => scramble(index + 1));
+const jitter = (index: number) => JITTERS[index & 4095];
+
+/** With no branch, as none could be predicted where near and far beams take turns. */
+const lesser = (a: number, b: number) => (a + b - Math.abs(a - b)) / 2;
+
+/** Chooses one return from each of at most `most` equal runs, and says how many. */
+function chooseSpread(points: Float32Array, most: number, seed: number): number {
+  const count = Math.min(most, points.length / 4);
+  const run = points.length / 4 / count;
+  const first = (scramble(seed) * JITTERS.length) | 0;
+  for (let index = 0; index < count; index++) chosen[index] = (run * (index + jitter(first + index))) << 2;
+  return count;
+}
+
 function gather(points: Float32Array, count: number, room: Float32Array = new Float32Array(4 * count)): Float32Array {
-  for (let index = 0; index < count; index++) room[4 * index] = points[4 * chosen[index]];
   for (let index = 0, to = 0; index < count; index++, to += 4) {
-    const at = 4 * chosen[index];
+    const at = chosen[index];
+    room[to] = points[at];
     room[to + 1] = points[at + 1];
     room[to + 2] = points[at + 2];
     room[to + 3] = points[at + 3];
@@ -27,47 +42,57 @@ function gather(points: Float32Array, count: number, room: Float32Array = new Fl
   return room.subarray(0, 4 * count);
 }
 
-/** At most `most` returns, one from each of so many equal runs. They are put in `room`, if that is given. */
-export function spreadOver(points: Float32Array, most: number, seed: number, room?: Float32Array): Float32Array {
-  const run = points.length / 4 / most;
-  if (run <= 1) return points;
-  for (let index = 0; index < most; index++) chosen[index] = run * (index + scramble((seed << 16) + index));
-  return gather(points, most, room);
+/** At most `most` returns from all over the sweep. They are put in `room`, if that is given. */
+export const spreadOver = (points: Float32Array, most: number, seed: number, room?: Float32Array): Float32Array =>
+  gather(points, chooseSpread(points, most, seed), room);
+
+/** Reads the candidates' times, and returns the latest. A loop this short waits for many returns at once. */
+function latestOf(points: Float32Array, candidates: number): number {
+  for (let index = 0; index < candidates; index++) appeals[index] = points[chosen[index] + 3];
+  let latest = 0;
+  for (let index = 0; index < candidates; index++) if (appeals[index] > latest) latest = appeals[index];
+  return latest;
 }
 
-function rateAppeals(points: Float32Array, squaredKnee: number, body: BodyMask): number {
+function rateAppeals(points: Float32Array, candidates: number, squaredKnee: number, body: BodyMask): number {
+  const { isEmpty } = body;
   let total = 0;
-  for (let index = 0, at = 0; at < points.length; index++, at += 4) {
-    const squared = squaredRange(points, at);
-    total += appeals[index] = body.covers(points, at) ? 0 : squared < squaredKnee ? squared : squaredKnee;
+  for (let index = 0; index < candidates; index++) {
+    const at = chosen[index];
+    total += appeals[index] = !isEmpty && body.covers(points, at) ? 0 : lesser(squaredRange(points, at), squaredKnee);
   }
   return total;
 }
 
-/** Chooses a return each time the appeals add up to another `spacing`, with some jitter. Returns how many. */
+/** Keeps a candidate each time the appeals add up to another `spacing`, with some jitter, and says how many. */
 function chooseByAppeal(candidates: number, wanted: number, spacing: number): number {
+  const perAppeal = 1 / spacing;
   let count = 0;
-  for (let index = 0, owed = 0, due = 0.5 * spacing; index < candidates && count < wanted; index++) {
+  for (let index = 0, total = 0; index < candidates && count < wanted; index++) {
     const appeal = appeals[index];
-    owed += appeal < spacing ? appeal : spacing;
-    if (owed <= due || appeal === 0) continue;
-    owed -= spacing;
-    due = scramble(4 * count) * spacing;
-    chosen[count++] = index;
+    total += lesser(appeal * perAppeal, 1);
+    const whole = total | 0;
+    const due = whole + +(total - whole > jitter(whole));
+    chosen[count] = chosen[index];
+    count += +(due > count) & +(appeal > 0);
   }
   return count;
 }
 
-/** About `wanted` returns off the body. Those within `range` are the denser the nearer, and are thinned the more. */
-export function evenSample(points: Float32Array, wanted: number, range: number, body: BodyMask): Float32Array {
-  const spacing = rateAppeals(points, range * range, body) / wanted;
-  return gather(points, chooseByAppeal(points.length / 4, wanted, spacing));
+export interface Sampling {
+  readonly wanted: number;
+  /** Returns within this range are the denser the nearer, and are thinned the more. */
+  readonly range: number;
+  readonly body: BodyMask;
+  readonly seed: number;
 }
 
-export function latestTime(points: Float32Array): number {
-  let latest = 0;
-  for (let at = 3; at < points.length; at += 4) if (points[at] > latest) latest = points[at];
-  return latest;
+/** About `wanted` returns off the body, and when the sweep ended. */
+export function evenSample(points: Float32Array, { wanted, range, body, seed }: Sampling) {
+  const candidates = chooseSpread(points, CHOICE * wanted, seed);
+  const latest = latestOf(points, candidates);
+  const spacing = rateAppeals(points, candidates, range * range, body) / wanted;
+  return { points: gather(points, chooseByAppeal(candidates, wanted, spacing)), latest };
 }
 
 /** How far away the surroundings are. Voxel sizes and tolerances follow from it, so that no scene needs settings. */

@@ -1,29 +1,31 @@
 import { SWEEP_UNKNOWNS } from '@rigcal/compute';
-import { BandCholesky } from '@rigcal/geometry';
 
 /** The unknowns: a nudge of the pose, then a change of the twist. */
 export const N = SWEEP_UNKNOWNS;
 
-/** A symmetric N × N matrix, row-major. */
-export type Square = Float64Array;
+/** A symmetric N × N matrix, row-major. A typed array would take longer to allocate than to fill. */
+export type Square = number[];
 
-const NO_BAND = new Float64Array(0);
+/** Having held fractions, it and its copies are stored as doubles from the start. */
+const ZEROS = Array.from({ length: N * N }, () => 0.5).fill(0);
+
+export const zeros = (length = N * N): number[] => ZEROS.slice(0, length);
 
 export function diagonal(values: readonly number[]): Square {
-  const square = new Float64Array(N * N);
+  const square = zeros();
   values.forEach((value, i) => (square[(N + 1) * i] = value));
   return square;
 }
 
 /** s · a + t · b */
 export function blend(s: number, a: Square, t: number, b: Square): Square {
-  const square = new Float64Array(N * N);
+  const square = zeros();
   for (let at = 0; at < N * N; at++) square[at] = s * a[at] + t * b[at];
   return square;
 }
 
 export function times(square: Square, vector: ArrayLike<number>): number[] {
-  const product = Array<number>(N).fill(0);
+  const product = zeros(N);
   for (let i = 0; i < N; i++) for (let j = 0; j < N; j++) product[i] += square[N * i + j] * vector[j];
   return product;
 }
@@ -36,8 +38,8 @@ export function addOuter(square: Square, weight: number, vector: ArrayLike<numbe
 }
 
 /** Mᵀ · square · M, where M is the 2 × 2 matrix [a b; c d] with each entry standing for six equal diagonal ones. */
-export function blockCongruence(square: Square, a: number, b: number, c: number, d: number): Square {
-  const result = new Float64Array(N * N);
+export function blockCongruence(square: ArrayLike<number>, a: number, b: number, c: number, d: number): Square {
+  const result = zeros();
   for (let i = 0; i < 6; i++) {
     for (let at = N * i, below = at + 6 * N; at < N * i + 6; at++, below++) {
       const p = square[at], q = square[at + 6], r = square[below], s = square[below + 6]; // prettier-ignore
@@ -57,27 +59,56 @@ export function blockOf(square: Square, from: number): number[] {
   return block;
 }
 
-const tryFactor = (square: Square, damping: number) =>
-  BandCholesky.of({ size: 0, width: 0, extra: N, band: NO_BAND, border: square }, damping);
+/** Gauss-Jordan, with the diagonal multiplied by 1 + damping. Undefined unless that is positive definite. */
+function tryInverse(square: Square, damping: number): Square | undefined {
+  const m = square.slice();
+  for (let i = 0; i < N; i++) m[(N + 1) * i] *= 1 + damping;
+  for (let k = 0, row = 0; k < N; k++, row += N) {
+    const pivot = m[row + k];
+    if (!(pivot > 0)) return undefined;
+    m[row + k] = 1;
+    for (let j = 0; j < N; j++) m[row + j] /= pivot;
+    for (let other = 0; other < N * N; other += N) {
+      if (other === row) continue;
+      const multiple = m[other + k];
+      m[other + k] = 0;
+      for (let j = 0; j < N; j++) m[other + j] -= multiple * m[row + j];
+    }
+  }
+  for (let i = 0; i < N; i++) for (let j = 0; j < i; j++) m[N * j + i] = m[N * i + j];
+  return m;
+}
 
-export const isDefinite = (square: Square): boolean => tryFactor(square, 0) !== undefined;
+export const isDefinite = (square: Square): boolean => tryInverse(square, 0) !== undefined;
 
 /** Rounding can cost a matrix its definiteness where its directions differ widely in strength. Damping restores it. */
-export function factor(square: Square): BandCholesky {
+export function inverse(square: Square): Square {
   for (const damping of [0, 1e-9, 1e-6, 1e-3, 1]) {
-    const cholesky = tryFactor(square, damping);
-    if (cholesky) return cholesky;
+    const result = tryInverse(square, damping);
+    if (result) return result;
   }
   throw new Error("the odometry's equations are not positive definite");
 }
 
-export function inverse(square: Square): Square {
-  const cholesky = factor(square);
-  const result = new Float64Array(N * N);
-  const unit = new Float64Array(N);
-  for (let i = 0; i < N; i++) {
-    unit.fill(0)[i] = 1;
-    result.set(cholesky.solve(unit), N * i);
+export function inner(a: readonly number[], b: readonly number[]): number {
+  let total = 0;
+  for (let i = 0; i < N; i++) total += a[i] * b[i];
+  return total;
+}
+
+/** N steps of length one and at right angles to each other, as `metric` measures them. */
+export function unitSteps(metric: Square): number[][] {
+  const [units, duals]: number[][][] = [[], []];
+  for (let axis = 0; axis < N; axis++) {
+    const step = zeros(N).fill(1, axis, axis + 1);
+    units.forEach((unit, k) => {
+      const along = inner(step, duals[k]);
+      for (let i = 0; i < axis; i++) step[i] -= along * unit[i];
+    });
+    const dual = times(metric, step);
+    const length = Math.sqrt(inner(step, dual));
+    units.push(step.map((part) => part / length));
+    duals.push(dual.map((part) => part / length));
   }
-  return result;
+  return units;
 }

@@ -1,8 +1,20 @@
 import type { MatchSums } from '@rigcal/compute';
-import { clamp, norm, principalAxes, rotate, scale, symmetric, vec3At, type Quat } from '@rigcal/geometry';
-import { CholeskyDecomposition, inverse, Matrix } from 'ml-matrix';
+import { clamp, norm, principalAxes, rotate, scale, vec3At, type Quat } from '@rigcal/geometry';
+import { Matrix } from 'ml-matrix';
 import { spreadOver } from './sample';
-import { addOuter, blend, blockCongruence, diagonal, isDefinite, N, times, type Square } from './square';
+import {
+  addOuter,
+  blend,
+  blockCongruence,
+  diagonal,
+  inner,
+  isDefinite,
+  N,
+  times,
+  unitSteps,
+  zeros,
+  type Square,
+} from './square';
 
 /** A direction is believed in full once the planes speak for it this many times more than their noise would. */
 const CONVINCING = 3;
@@ -30,7 +42,7 @@ export interface Trust {
 export function mobilityOf(points: Float32Array, rotation: Quat, duration: number): Square {
   const probes = spreadOver(points, PROBES, 0);
   const mobility = diagonal(Array<number>(N).fill(1e-7));
-  const row = new Float64Array(N);
+  const row = zeros(N);
   /** How a probe moves along one axis: with the pose's shift and turn, and with the twist's over the time t. */
   const addShift = (axis: number, byRoll: number, byPitch: number, byYaw: number, t: number) => {
     for (let k = 0; k < 3; k++) row[k] = Number(k === axis);
@@ -58,15 +70,16 @@ function withoutSpurious(
   mobility: Square,
   spurious: number,
 ): SweepEquations {
-  const matrixOf = (square: Square) => symmetric(Matrix.from1DArray(N, N, square));
-  const whiten = inverse(new CholeskyDecomposition(matrixOf(mobility)).lowerTriangularMatrix);
-  const [information, pull, hold] = [equations.information.slice(), [...equations.pull], new Float64Array(N * N)];
-  for (const { value, direction } of principalAxes(whiten.mmul(matrixOf(tested)).mmul(whiten.transpose()))) {
+  const units = unitSteps(mobility);
+  const whiten = zeros(0).concat(...units);
+  const strengths = units.map((unit) => times(whiten, times(tested, unit)));
+  const [information, pull, hold] = [equations.information.slice(), [...equations.pull], zeros()];
+  for (const { value, direction } of principalAxes(new Matrix(strengths))) {
     const doubt = clamp((CONVINCING - value / spurious) / (CONVINCING - 1), 0, 1);
     if (doubt === 0) break;
-    const step = Matrix.rowVector(direction).mmul(whiten).getRow(0);
-    const dual = Float64Array.from(times(mobility, step));
-    const along = step.reduce((total, entry, i) => total + entry * equations.pull[i], 0);
+    const step = zeros(N).map((_, i) => units.reduce((total, unit, k) => total + direction[k] * unit[i], 0));
+    const dual = times(mobility, step);
+    const along = inner(step, equations.pull);
     addOuter(information, -doubt * value, dual);
     addOuter(hold, doubt * spurious, dual);
     dual.forEach((entry, i) => (pull[i] -= doubt * along * entry));
@@ -82,7 +95,7 @@ export function sweepEquations(sums: MatchSums, duration: number, { noise, tilt,
   const { hessian, gradient } = sums;
   const [half, weight] = [duration / 2, 1 / noise];
   const information = blockCongruence(hessian, weight, -half * weight, weight, half * weight);
-  const pull = Array<number>(N).fill(0);
+  const pull = zeros(N);
   for (let i = 0; i < 6; i++) {
     pull[i] = weight ** 2 * (gradient[i] + gradient[i + 6]);
     pull[i + 6] = weight ** 2 * half * (gradient[i + 6] - gradient[i]);

@@ -13,21 +13,21 @@ import {
   withUnrest,
   type Belief,
 } from './motion-filter';
-import { evenSample, isBlind, latestTime, MOST_CANDIDATES, sceneRange, spreadOver } from './sample';
+import { CHOICE, evenSample, isBlind, MOST_SAMPLED, sceneRange, spreadOver } from './sample';
 import { Surroundings } from './surroundings';
 import { sweepMotion, sweepPath, type Sweep, type SweepMotion } from './sweep';
 
 /** How many returns are matched. Wide scenes hold fewer planes, and so need more for each metre of their range. */
 const MATCHED = { least: 600, perMetre: 90 };
-/** The matched returns, and those that go into the map, are chosen among so many times as many. */
-const CHOICE = 3;
-const MAPPED = MOST_CANDIDATES / CHOICE;
 /** Samples cover surfaces evenly out to so many times the range of the scene. */
 const EVEN_RANGES = 1.5;
 /** In rad/s. A faster turn bends a sweep by more than any error in the beams' elevation. */
 const GENTLE_TURN = 0.3;
 /** After a long gap, less overlap than this means that the rig is somewhere new. */
 const RECOGNISED = 0.3;
+
+/** For the returns that the body mask is shown, one sweep at a time. */
+const room = new Float32Array(4 * CHOICE * MOST_SAMPLED);
 
 /** Whether a sweep that takes time starts about where the one before it ended. */
 const adjoins = (before: Belief, start: number, duration: number) =>
@@ -37,8 +37,6 @@ const adjoins = (before: Belief, start: number, duration: number) =>
 export class Tracker implements Disposable {
   private surroundings: Surroundings;
   private readonly body = new BodyMask();
-  /** For one set of candidates at a time. */
-  private readonly room = new Float32Array(4 * MOST_CANDIDATES);
   private last: Alignment | undefined;
   private lastSeen: number;
   private readonly elevation = new Elevation();
@@ -58,8 +56,9 @@ export class Tracker implements Disposable {
     const { range } = this.surroundings;
     // Where a direction was left open, the few returns that could close it must not be missed.
     const wanted = Math.round((MATCHED.least + MATCHED.perMetre * range) * (last?.open ? 2 : 1));
-    const candidates = spreadOver(sweep.points, CHOICE * wanted, ++this.sweeps, this.room);
-    const duration = this.options.swept ? latestTime(candidates) : 0;
+    this.sweeps++;
+    const { points: matched, latest } = this.sample(sweep, wanted);
+    const duration = this.options.swept ? latest : 0;
     const time = sweep.start + duration / 2;
     const earlier = last && adjoins(last.belief, sweep.start, duration) ? last.belief : undefined;
     const prior = this.predict(time, duration, earlier !== undefined && !last?.open);
@@ -67,11 +66,11 @@ export class Tracker implements Disposable {
       this.last = unaligned(prior);
       return sweepMotion(sweep.start, duration, prior, 0);
     }
-    const matched = this.elevation.raise(evenSample(candidates, wanted, EVEN_RANGES * range, body));
     const alignment = await this.align(matched, sweep, duration, prior);
     const belief = earlier ? withUnrest(earlier, alignment.belief) : alignment.belief;
     this.last = { ...alignment, belief };
     if (!this.surroundings.isAdrift(belief) && body.isNewViewpoint(belief.pose)) {
+      const candidates = spreadOver(sweep.points, CHOICE * wanted, this.sweeps, room);
       body.look(belief.pose, candidates, (time) => poseAfter(belief, duration && time - duration / 2));
     }
     if (!isLast && this.surroundings.wants(alignment)) await this.extendMap(sweep, matched, duration, alignment);
@@ -82,6 +81,13 @@ export class Tracker implements Disposable {
       alignment.noise,
       earlier && poseBetween(earlier, belief, sweep.start),
     );
+  }
+
+  private sample({ points }: Sweep, wanted: number) {
+    const range = EVEN_RANGES * this.surroundings.range;
+    const sample = evenSample(points, { wanted, range, body: this.body, seed: this.sweeps });
+    this.elevation.raise(sample.points);
+    return sample;
   }
 
   private predict(time: number, duration: number, adjoining: boolean): Belief {
@@ -105,22 +111,16 @@ export class Tracker implements Disposable {
   }
 
   /** The backend looks up the planes for the elevation while the host chooses what to map. */
-  private async extendMap(
-    { points }: Sweep,
-    matched: Float32Array,
-    duration: number,
-    alignment: Alignment,
-  ): Promise<void> {
+  private async extendMap(sweep: Sweep, matched: Float32Array, duration: number, alignment: Alignment): Promise<void> {
     const { surroundings, elevation } = this;
     const { belief, noise, open } = alignment;
     const { range } = surroundings;
     const path = sweepPath(belief, duration);
     const isTelling = !open && norm(vec3At(belief.twist, 3)) <= GENTLE_TURN;
     const lookingUp = isTelling ? surroundings.fine.lookUp(matched, path) : Promise.resolve(undefined);
-    const candidates = spreadOver(points, MOST_CANDIDATES, this.sweeps, this.room);
-    const mapped = elevation.raise(evenSample(candidates, MAPPED, EVEN_RANGES * range, this.body));
+    const mapped = this.sample(sweep, MOST_SAMPLED).points;
     await Promise.all([
-      surroundings.include(mapped, path, belief.pose.translation, sceneRange(points)),
+      surroundings.include(mapped, path, belief.pose.translation, sceneRange(sweep.points)),
       lookingUp.then((matches) => elevation.update(belief.pose, matches && { points: matched, matches, noise, range })),
     ]);
   }
