@@ -87,12 +87,12 @@ export interface Sampling {
   readonly seed: number;
 }
 
-/** About `wanted` returns off the body, and when the sweep ended. */
-export function evenSample(points: Float32Array, { wanted, range, body, seed }: Sampling) {
+/** About `wanted` returns off the body, put in `room`, and when the sweep ended. */
+export function evenSample(points: Float32Array, { wanted, range, body, seed }: Sampling, room: Float32Array) {
   const candidates = chooseSpread(points, CHOICE * wanted, seed);
   const latest = latestOf(points, candidates);
   const spacing = rateAppeals(points, candidates, range * range, body) / wanted;
-  return { points: gather(points, chooseByAppeal(candidates, wanted, spacing)), latest };
+  return { points: gather(points, chooseByAppeal(candidates, wanted, spacing), room), latest };
 }
 
 /** How far away the surroundings are. Voxel sizes and tolerances follow from it, so that no scene needs settings. */

@@ -1,8 +1,6 @@
 import type { Compute } from '@rigcal/compute';
-import { BodyMask } from '@rigcal/estimation';
 import { IDENTITY, norm, vec3At } from '@rigcal/geometry';
 import { alignSweep, unaligned, type Alignment } from './align-sweep';
-import { Elevation } from './elevation';
 import {
   faded,
   firstBelief,
@@ -13,21 +11,15 @@ import {
   withUnrest,
   type Belief,
 } from './motion-filter';
-import { CHOICE, evenSample, isBlind, MOST_SAMPLED, sceneRange, spreadOver } from './sample';
+import { isBlind, sceneRange } from './sample';
+import { Sampler } from './sampler';
 import { Surroundings } from './surroundings';
 import { sweepMotion, sweepPath, type Sweep, type SweepMotion } from './sweep';
 
-/** How many returns are matched. Wide scenes hold fewer planes, and so need more for each metre of their range. */
-const MATCHED = { least: 600, perMetre: 90 };
-/** Samples cover surfaces evenly out to so many times the range of the scene. */
-const EVEN_RANGES = 1.5;
 /** In rad/s. A faster turn bends a sweep by more than any error in the beams' elevation. */
 const GENTLE_TURN = 0.3;
 /** After a long gap, less overlap than this means that the rig is somewhere new. */
 const RECOGNISED = 0.3;
-
-/** For the returns that the body mask is shown, one sweep at a time. */
-const room = new Float32Array(4 * CHOICE * MOST_SAMPLED);
 
 /** Whether a sweep that takes time starts about where the one before it ended. */
 const adjoins = (before: Belief, start: number, duration: number) =>
@@ -36,10 +28,9 @@ const adjoins = (before: Belief, start: number, duration: number) =>
 /** Follows one LiDAR from a known first velocity. */
 export class Tracker implements Disposable {
   private surroundings: Surroundings;
-  private readonly body = new BodyMask();
+  private readonly sampler = new Sampler();
   private last: Alignment | undefined;
   private lastSeen: number;
-  private readonly elevation = new Elevation();
   private sweeps = 0;
 
   constructor(
@@ -52,12 +43,9 @@ export class Tracker implements Disposable {
 
   /** The last sweep need not be mapped. */
   async track(sweep: Sweep, isLast = false): Promise<SweepMotion> {
-    const { last, body } = this;
-    const { range } = this.surroundings;
-    // Where a direction was left open, the few returns that could close it must not be missed.
-    const wanted = Math.round((MATCHED.least + MATCHED.perMetre * range) * (last?.open ? 2 : 1));
+    const { last, sampler } = this;
     this.sweeps++;
-    const { points: matched, latest } = this.sample(sweep, wanted);
+    const { points: matched, latest } = sampler.toMatch(sweep.points, this.surroundings.range, last?.open ?? false);
     const duration = this.options.swept ? latest : 0;
     const time = sweep.start + duration / 2;
     const earlier = last && adjoins(last.belief, sweep.start, duration) ? last.belief : undefined;
@@ -69,25 +57,10 @@ export class Tracker implements Disposable {
     const alignment = await this.align(matched, sweep, duration, prior);
     const belief = earlier ? withUnrest(earlier, alignment.belief) : alignment.belief;
     this.last = { ...alignment, belief };
-    if (!this.surroundings.isAdrift(belief) && body.isNewViewpoint(belief.pose)) {
-      const candidates = spreadOver(sweep.points, CHOICE * wanted, this.sweeps, room);
-      body.look(belief.pose, candidates, (time) => poseAfter(belief, duration && time - duration / 2));
-    }
+    if (!this.surroundings.isAdrift(belief)) sampler.lookForBody(sweep.points, belief, duration);
     if (!isLast && this.surroundings.wants(alignment)) await this.extendMap(sweep, matched, duration, alignment);
-    return sweepMotion(
-      sweep.start,
-      duration,
-      belief,
-      alignment.noise,
-      earlier && poseBetween(earlier, belief, sweep.start),
-    );
-  }
-
-  private sample({ points }: Sweep, wanted: number) {
-    const range = EVEN_RANGES * this.surroundings.range;
-    const sample = evenSample(points, { wanted, range, body: this.body, seed: this.sweeps });
-    this.elevation.raise(sample.points);
-    return sample;
+    const pose = earlier && poseBetween(earlier, belief, sweep.start);
+    return sweepMotion(sweep.start, duration, belief, alignment.noise, pose);
   }
 
   private predict(time: number, duration: number, adjoining: boolean): Belief {
@@ -112,16 +85,18 @@ export class Tracker implements Disposable {
 
   /** The backend looks up the planes for the elevation while the host chooses what to map. */
   private async extendMap(sweep: Sweep, matched: Float32Array, duration: number, alignment: Alignment): Promise<void> {
-    const { surroundings, elevation } = this;
+    const { surroundings, sampler } = this;
     const { belief, noise, open } = alignment;
     const { range } = surroundings;
     const path = sweepPath(belief, duration);
     const isTelling = !open && norm(vec3At(belief.twist, 3)) <= GENTLE_TURN;
     const lookingUp = isTelling ? surroundings.fine.lookUp(matched, path) : Promise.resolve(undefined);
-    const mapped = this.sample(sweep, MOST_SAMPLED).points;
+    const mapped = sampler.toMap(sweep.points, range);
     await Promise.all([
       surroundings.include(mapped, path, belief.pose.translation, sceneRange(sweep.points)),
-      lookingUp.then((matches) => elevation.update(belief.pose, matches && { points: matched, matches, noise, range })),
+      lookingUp.then((matches) =>
+        sampler.elevation.update(belief.pose, matches && { points: matched, matches, noise, range }),
+      ),
     ]);
   }
 
