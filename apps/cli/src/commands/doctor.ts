@@ -8,4 +8,9 @@ export function registerDoctor(program: Command): void {
       const { diagnose } = await import('../doctor/diagnose');
       console.log(await diagnose());
     });
+  // What doctor runs in a process of its own.
+  program.command('probe-gpu', { hidden: true }).action(async () => {
+    const { probeGpu } = await import('../doctor/probe-gpu');
+    process.send?.(await probeGpu(), () => process.exit());
+  });
 }
