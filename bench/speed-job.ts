@@ -17,7 +17,7 @@ else if ('load' in workload) {
     answer: made[0].answer,
     adapter: compute.adapter,
     kernel_hashes: compute.kernelHashes,
-    counters: compute.counters,
+    counters: made[0].counters ?? compute.counters,
   };
   console.log(JSON.stringify(measurement));
 }

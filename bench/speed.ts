@@ -35,8 +35,8 @@ async function runOnce(name: string, folder: string): Promise<Sample> {
   const workload = SPEED_WORKLOADS[name];
   const shaderCache = join(folder, 'shaders');
   if ('commandLine' in workload) {
-    const args = [...(await workload.commandLine(folder)), '--backend', backend, '--out', folder];
-    const { seconds, cpu_seconds, peak_bytes } = runFresh('cli', args, shaderCache);
+    const [script, ...args] = await workload.commandLine(folder, backend);
+    const { seconds, cpu_seconds, peak_bytes } = runFresh(script, args, shaderCache);
     return { seconds, cpu_seconds, peak_bytes, ...(await checkResult(folder)) };
   }
   const { stdout, ...usage } = runFresh('speed-job', [name, folder, 'run', backend], shaderCache);

@@ -58,6 +58,20 @@ describe('calibrate', () => {
     expect(statusAndVerdict('rig.mcap', ...options, '--strict')).toEqual([1, 'partial']);
   });
 
+  it('shares out its work among the stages of a profile, and gives the same result', () => {
+    const calibrate = (out, ...options) =>
+      rigcal('calibrate', 'still.mcap', '--out', out, '--backend', 'gpu', '--duration', '0.8', ...options);
+    calibrate('plain');
+    const { stderr } = calibrate('profiled', '--profile');
+    const column = (stage, index) => Number(stderr.match(new RegExp(`│ ${stage} +│(.*)`))[1].split('│')[index]);
+    const [profiled, plain] = [JSON.parse(read('profiled', 'result.json')), JSON.parse(read('plain', 'result.json'))];
+    const { gpu_odometry, map_registration } = profiled.provenance.counters;
+    expect(column('reading and odometry', 3)).toBe(gpu_odometry.dispatches);
+    expect(column('all', 4)).toBe(gpu_odometry.read_backs + map_registration.read_backs);
+    expect(column('all', 2)).toBeGreaterThan(0);
+    expect(profiled.sensors).toEqual(plain.sensors);
+  });
+
   it('exits with 3 where nothing can be estimated', () => {
     expect(statusAndVerdict('still.mcap', '--include', '/top,/imu')).toEqual([3, 'inconclusive']);
   });

@@ -13,6 +13,8 @@ export interface Measurement {
 export interface Pass {
   readonly milliseconds: readonly number[];
   readonly answer: Measurement['answer'];
+  /** Of a pass that opens a backend of its own. */
+  readonly counters?: object;
 }
 
 export interface Usage {

@@ -1,9 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import type { Compute } from '@rigcal/compute';
+import { replay } from '../../apps/cli/src';
+import { Profile, type Compute, type StageCost } from '@rigcal/compute';
 import { DEGREE } from '@rigcal/geometry';
-import { readResult } from '@rigcal/report';
+import { readResult, writeResult } from '@rigcal/report';
 import { errorsOf, placed, snapshot, spinning, WORKLOADS, writeBag, type RigSpec, type Truth } from '@rigcal/sim';
 import { kittiDrive, simulatedDrive, type Drive } from './drive';
 import { check, type Measurement, type Pass } from './measurement';
@@ -19,7 +20,7 @@ export interface Source {
 /** Its input is made once, in a folder of its own, and is not timed. */
 export type Workload = { readonly large?: true; prepare(folder: string, source: Source): Promise<void> } & (
   | { readonly passes: number; load(folder: string): Promise<(compute: Compute) => Promise<Pass>> }
-  | { commandLine(folder: string): Promise<string[]> }
+  | { commandLine(folder: string, backend: string): Promise<[script: string, ...args: string[]]> }
 );
 
 const store = (folder: string, input: unknown) => writeFile(join(folder, 'input'), serialize(input));
@@ -49,11 +50,53 @@ const mapFit = (passes: number): Workload => ({
   load: (folder) => stored<MapSample[]>(folder).then((samples) => (compute) => timeMap(compute, samples)),
 });
 
-const calibrate = (rig: (seed: number) => RigSpec): Workload => ({
-  prepare: async (folder, { seed }) => store(folder, await writeBag(rig(seed), join(folder, 'rig.mcap'))),
-  async commandLine(folder) {
-    return ['calibrate', join(folder, 'rig.mcap'), '--reference', (await stored<Truth>(folder)).reference_frame];
-  },
+/** How users ask for a calibration. Each leaves its result in `out`. */
+const INTERFACES = {
+  cli: (bag, reference, backend, out) => [
+    'cli',
+    'calibrate',
+    bag,
+    '--reference',
+    reference,
+    '--backend',
+    backend,
+    '--out',
+    out,
+  ],
+  launch: (bag, reference, backend, out) => [
+    'cli',
+    'launch',
+    'replay.launch.yaml',
+    ...Object.entries({ bag, reference, backend, out }).map((pair) => pair.join(':=')),
+  ],
+  library: (...args) => ['speed-library', ...args],
+} satisfies Record<string, (bag: string, reference: string, backend: string, out: string) => [string, ...string[]]>;
+
+const bagIn = (folder: string) => join(folder, 'rig.mcap');
+const referenceIn = async (folder: string) => (await stored<Truth>(folder)).reference_frame;
+
+const calibrate = (rig: (seed: number) => RigSpec, through: keyof typeof INTERFACES = 'cli'): Workload => ({
+  prepare: async (folder, { seed }) => store(folder, await writeBag(rig(seed), bagIn(folder))),
+  commandLine: async (folder, backend) =>
+    INTERFACES[through](bagIn(folder), await referenceIn(folder), backend, folder),
+});
+
+/** Only the spline's fits, covariance and evidence are timed, but the whole replay runs and its answer is checked. */
+const splineFits = (rig: (seed: number) => RigSpec): Workload => ({
+  prepare: calibrate(rig).prepare,
+  passes: 4,
+  load:
+    async (folder) =>
+    async ({ backend }) => {
+      const profile = new Profile();
+      await writeResult(
+        folder,
+        await replay({ bag: bagIn(folder), reference: await referenceIn(folder), backend }).result,
+      );
+      const { wall_seconds } = profile.finish().get('spline fits') as StageCost;
+      const { answer, counters } = await checkResult(folder);
+      return { milliseconds: [1000 * wall_seconds], answer, counters };
+    },
 });
 
 const align: Workload = {
@@ -62,10 +105,11 @@ const align: Workload = {
     for (const [frame, { points }] of clouds) await writeFile(join(folder, `${frame}.bin`), points);
     await store(folder, truth);
   },
-  async commandLine(folder) {
+  async commandLine(folder, backend) {
     const { reference_frame, sensors } = await stored<Truth>(folder);
     const others = sensors.filter(({ kind }) => kind === 'lidar').map(({ frame }) => frame);
-    return ['align', ...[reference_frame, ...others].map((frame) => join(folder, `${frame}.bin`))];
+    const clouds = [reference_frame, ...others].map((frame) => join(folder, `${frame}.bin`));
+    return ['cli', 'align', ...clouds, '--backend', backend, '--out', folder];
   },
 };
 
@@ -77,8 +121,13 @@ export const SPEED_WORKLOADS: Readonly<Record<string, Workload>> = {
   'map-once': mapFit(1),
   align,
   'avia-6s': calibrate(WORKLOADS['avia-6s']),
+  'avia-6s-launch': calibrate(WORKLOADS['avia-6s'], 'launch'),
+  'avia-6s-library': calibrate(WORKLOADS['avia-6s'], 'library'),
+  'avia-6s-fits': splineFits(WORKLOADS['avia-6s']),
   'mid360-30s': calibrate(WORKLOADS['mid360-30s']),
   'handheld-30s': calibrate(WORKLOADS['handheld-30s']),
+  'handheld-30s-launch': { ...calibrate(WORKLOADS['handheld-30s'], 'launch'), large: true },
+  'handheld-30s-library': { ...calibrate(WORKLOADS['handheld-30s'], 'library'), large: true },
   'mid360-300s': { ...calibrate((seed) => ({ ...WORKLOADS['mid360-30s'](seed), duration: 300 })), large: true },
   'dense-60s': { ...calibrate(WORKLOADS['dense-60s']), large: true },
 };

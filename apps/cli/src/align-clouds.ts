@@ -1,3 +1,4 @@
+import { enterStage } from '@rigcal/compute';
 import { parse } from 'node:path';
 import { thinReturns } from '@rigcal/estimation';
 import { InputError } from '@rigcal/messages';
@@ -66,6 +67,7 @@ export async function alignClouds(options: AlignOptions): Promise<Calibrated> {
     registerRig(compute, { method: 'snapshot', limits: limitsOf(parameters), reference, lidars }),
     hashFiles(paths),
   ]);
+  enterStage('results');
   const result = assembleResult({
     reference: referenceName,
     sensors: sensors.map((sensor, index) => sensorResult(sensor, estimates[index], 0)),

@@ -1,3 +1,4 @@
+import type { Profile } from '@rigcal/compute';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 
 const BACKENDS = ['auto', 'gpu', 'cpu'] as const;
@@ -57,8 +58,22 @@ export const collect = (text: string, earlier: string[] = []): string[] => [
   ...text.split(',').map(notEmpty),
 ];
 
+export function addProfileOption(command: Command): Command {
+  let profile: Profile | undefined;
+  return command
+    .option('--profile', 'print the time and the work of each stage')
+    .hook('preAction', async () => {
+      if (command.opts().profile) profile = new (await import('@rigcal/compute')).Profile();
+    })
+    .hook('postAction', async () => {
+      const stages = profile?.finish();
+      if (stages) console.error((await import('./profile-table')).formatProfile(stages));
+    });
+}
+
+/** BackendOptions, and --profile: what every command that computes takes. */
 export const addBackendOption = (command: Command): Command =>
-  command.addOption(
+  addProfileOption(command).addOption(
     new Option('--backend <name>', 'auto, the default, takes a hardware GPU or else the CPU').choices(BACKENDS),
   );
 

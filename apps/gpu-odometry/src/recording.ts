@@ -1,4 +1,4 @@
-import type { Compute } from '@rigcal/compute';
+import { enterStage, type Compute } from '@rigcal/compute';
 import type { NodeContext, Publication } from '@rigcal/graph';
 import type { PointCloud2 } from '@rigcal/messages';
 import { countedFromNow, sharedBackend, subscribeFamily, workRecord } from '@rigcal/node-support';
@@ -80,6 +80,7 @@ export const followRecording = (context: NodeContext<Parameters>): Observable<Pu
 
     async function take({ sensor, scan }: Step): Promise<Publication[]> {
       const compute = await opened;
+      if (followers.size === 0) enterStage('reading and odometry');
       const follower = followers.get(sensor.name) ?? new Follower(compute, sensor);
       followers.set(sensor.name, follower);
       if (!scan) return follower.finish();

@@ -1,4 +1,4 @@
-import type { Compute } from '@rigcal/compute';
+import { enterStage, type Compute } from '@rigcal/compute';
 import { lidarWithin, noEstimate, trackThrough, type Estimate } from '@rigcal/estimation';
 import { fromPoseMessage, secondsBetween, toNanoseconds, type Path } from '@rigcal/messages';
 import { hintFor, limitsOf, sensorResult, workRecord, type Solved, type Task } from '@rigcal/node-support';
@@ -7,6 +7,7 @@ import { publishViews } from './views';
 
 /** Places the LiDARs along the reference's trajectory. */
 export async function* solve(compute: Compute, { capture, parameters, trajectory }: Task): AsyncIterable<Solved> {
+  enterStage('maps');
   const { poses } = trajectory as Path;
   const log = capture.lidar(capture.reference);
   const lidars = [];
@@ -38,6 +39,7 @@ export async function* solve(compute: Compute, { capture, parameters, trajectory
     }
     yield { event: 'progress', task: 'Placing the LiDARs', fraction: 1 };
   }
+  enterStage('results');
   const placed = lidars.map((lidar, index) => ({ ...lidar, estimate: estimates[index] }));
   yield* publishViews(compute, log.origin, { name: capture.reference.name, data: { returns, track } }, placed);
   yield workRecord('map_registration', compute, parameters);

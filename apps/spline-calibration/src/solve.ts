@@ -1,4 +1,4 @@
-import type { Compute } from '@rigcal/compute';
+import { enterStage, type Compute } from '@rigcal/compute';
 import { chooseSpan, lidarWithin, timesWithin, type Track } from '@rigcal/estimation';
 import { publication } from '@rigcal/graph';
 import { addSeconds, fromNanoseconds, secondsBetween, toPoseMessage, type Path } from '@rigcal/messages';
@@ -22,6 +22,7 @@ function trajectoryMessage(track: Track, origin: bigint, frame_id: string): Path
 
 /** Places the IMUs, and refines the reference's trajectory. */
 export async function* solve(compute: Compute, { capture, parameters }: Task): AsyncIterable<Solved> {
+  enterStage('first guesses');
   yield { event: 'progress', task: 'Fitting the trajectory', fraction: 0 };
   const log = capture.lidar(capture.reference);
   const whole = log.data();
@@ -42,6 +43,7 @@ export async function* solve(compute: Compute, { capture, parameters }: Task): A
   const rig = { reference: whole, imus, limits: limitsOf(parameters) };
   const { trajectory, estimates: inStretch } = await calibrateImus(compute, { ...rig, reference });
   const estimates = await followImus(compute, rig, span.to, inStretch);
+  enterStage('results');
   for (const [index, { sensor, originGap }] of imus.entries()) {
     yield sensorResult(sensor, estimates[index], originGap, { origin: log.origin });
   }

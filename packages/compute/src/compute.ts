@@ -53,6 +53,8 @@ export interface Compute extends Disposable {
   readonly adapter: string;
   readonly kernelHashes: Readonly<Record<string, string>>;
   readonly counters: Counters;
+  /** Spent in kernels so far. Only a GPU that is being profiled counts them. */
+  deviceSeconds(): number;
 
   /** The backend may go on reading `points`, so they must not change. */
   upload(points: Float32Array): Cloud;

@@ -1,5 +1,6 @@
 import type { Compute } from './compute';
 import { createCpuCompute } from './cpu';
+import { announceBackend } from './profile';
 import { createGpuCompute } from './webgpu';
 import { findHardwareAdapter, requireAdapter } from './webgpu/adapter';
 
@@ -10,7 +11,8 @@ export type BackendChoice = (typeof BACKEND_CHOICES)[number];
 
 /** `auto` takes a hardware adapter, else the CPU. `gpu` also accepts a software adapter, and never falls back. */
 export async function openCompute(choice: BackendChoice): Promise<Compute> {
-  if (choice === 'cpu') return createCpuCompute();
-  const adapter = await (choice === 'gpu' ? requireAdapter() : findHardwareAdapter());
-  return adapter ? createGpuCompute(adapter) : createCpuCompute();
+  const adapter = choice !== 'cpu' && (await (choice === 'gpu' ? requireAdapter() : findHardwareAdapter()));
+  const compute = adapter ? await createGpuCompute(adapter) : createCpuCompute();
+  announceBackend(compute);
+  return compute;
 }

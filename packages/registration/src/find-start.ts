@@ -1,4 +1,4 @@
-import type { Compute } from '@rigcal/compute';
+import { enterStage, type Compute } from '@rigcal/compute';
 import {
   motionBetween,
   timesWithin,
@@ -109,6 +109,7 @@ export async function findStart(
   timeOffset: number,
   hinted?: Pose,
 ): Promise<Start | undefined> {
+  enterStage('first guesses');
   const time = (lidar.track.from + lidar.track.to) / 2;
   const pair = { reference, lidar, time, timeOffset };
   const [referenceSpace, sensorSpace] = (await views(compute, pair, VIEW.instant)).map((view) => new FreeSpace(view));

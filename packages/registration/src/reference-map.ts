@@ -1,4 +1,5 @@
 import {
+  enterStage,
   EVERYWHERE,
   samplePath,
   stillPath,
@@ -34,12 +35,14 @@ export const indexVoxels = (compute: Compute, cloud: Cloud, voxel: number): Surf
   compute.index(cloud, SEARCH_VOXELS * voxel);
 
 export async function buildReferenceMap(compute: Compute, returns: Returns, moving: Track): Promise<ReferenceMap> {
+  enterStage('maps');
   // At a standstill, odometry's jitter would only blur the map and pass for motion.
   const still = isStill(moving);
   const track = still ? { from: moving.from, to: moving.to, poseAt: () => IDENTITY } : moving;
   const path = still ? stillPath(IDENTITY) : samplePath(track.from, track.to, PATH_STEP, (time) => track.poseAt(time));
-  const voxel = clamp(rangeQuantile(returns, 0.8) / VOXELS_TO_RANGE, 0.1, 0.3);
-  using uploaded = compute.upload(thinReturns(returns, MOST_MAP_RETURNS).points);
+  const mapped = thinReturns(returns, MOST_MAP_RETURNS);
+  const voxel = clamp(rangeQuantile(mapped, 0.8) / VOXELS_TO_RANGE, 0.1, 0.3);
+  using uploaded = compute.upload(mapped.points);
   using placed = compute.deskew(uploaded, path);
   const fine = indexVoxels(compute, await compute.merge([placed], voxel, EVERYWHERE), voxel);
   const coarse = indexVoxels(

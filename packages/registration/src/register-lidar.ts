@@ -1,4 +1,4 @@
-import { noiseOf, type Compute, type MatchSums } from '@rigcal/compute';
+import { enterStage, noiseOf, type Compute, type MatchSums } from '@rigcal/compute';
 import { afterBlock, driftStd, hinted, lidarWithin, thinReturns } from '@rigcal/estimation';
 import type { Calibration, Finding, Hint, LidarData } from '@rigcal/estimation';
 import { findMove, gatherEvidence, type Evidence, type Scales } from '@rigcal/evidence';
@@ -50,6 +50,7 @@ export async function registerLidar(
     ? { calibration: reorigin(host, registration.start, -1), search: undefined }
     : await findStart(compute, host.map, lidar, timeOffset, registration.hint.mount && guess);
   if (!start) return 'unseen';
+  enterStage('map fits');
   using fit = await MapFit.of(compute, host.map, thinReturns(lidar.returns, FIT_RETURNS), lidar.track, {
     start: start.calibration,
     hint,

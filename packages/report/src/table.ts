@@ -61,7 +61,7 @@ export function axisRows(sensor: SensorResult): string[][] {
 
 /** Numbers align to the right, and words to the left. */
 export function axisTable(head: string[], rows: readonly string[][]): string {
-  const colAligns = head.map((title) => (title === 'axis' || title === 'status' ? 'left' : 'right'));
+  const colAligns = head.map((title) => (['axis', 'status', 'stage'].includes(title) ? 'left' : 'right'));
   const table = new Table({ head, colAligns, style: { head: [], border: [], compact: true } });
   table.push(...rows);
   return table.toString();

@@ -1,4 +1,4 @@
-import type { Compute } from '@rigcal/compute';
+import { enterStage, type Compute } from '@rigcal/compute';
 import {
   afterBlock,
   conclude,
@@ -59,6 +59,7 @@ async function fitToOdometry({ track, fixes: reported }: LidarData, imus: readon
   const intervals = imus.map(({ samples }) =>
     median(samples.slice(1).map(({ time }, index) => time - samples[index].time)),
   );
+  enterStage('spline fits');
   const spline = splineThrough(
     track,
     { from: track.from - HALF_SWEEP, to: track.to + HALF_SWEEP },

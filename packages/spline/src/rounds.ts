@@ -1,4 +1,4 @@
-import type { Compute } from '@rigcal/compute';
+import { enterStage, type Compute } from '@rigcal/compute';
 import { calibrationError, type Returns } from '@rigcal/estimation';
 import { AXES, NEGLIGIBLE_CHANGE, perAxis, type Scales } from '@rigcal/evidence';
 import { JointSolver } from './joint-solver';
@@ -58,7 +58,9 @@ export async function converge(
 ): Promise<Converged> {
   const rounds: Round[] = [];
   for (let model = start; ;) {
+    enterStage('finding planes');
     const surfaces = await findSurfaces(compute, model, clouds);
+    enterStage('spline fits');
     const problem = { ...problemAt(model), surfaces };
     const minimum = await minimise(
       { ...model, planes: surfaces.planes },

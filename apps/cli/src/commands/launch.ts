@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { collect, notEmpty } from '../options';
+import { addProfileOption, collect, notEmpty } from '../options';
 
 interface LaunchOptions {
   readonly echo?: string[];
@@ -14,8 +14,7 @@ function collectAssignment(text: string, earlier: Record<string, string> = {}): 
 }
 
 export function registerLaunch(program: Command): void {
-  program
-    .command('launch')
+  addProfileOption(program.command('launch'))
     .description('run a ROS 2 YAML launch file in this process')
     .argument('<file>', 'a path, or the name of a shipped file such as replay.launch.yaml', notEmpty)
     .argument('[name:=value...]', "the file's arguments", collectAssignment, {})

@@ -17,6 +17,7 @@ export function createCpuCompute(): Compute {
     adapter: 'float64 TypeScript',
     kernelHashes: {},
     counters,
+    deviceSeconds: () => 0,
     upload: (points) => new HostCloud(points),
     download: async (cloud) => pointsOf(cloud),
     deskew: (returns, path) => new HostCloud(deskew(pointsOf(returns), path)),

@@ -5,8 +5,13 @@ export class NoAdapterError extends Error {}
 
 const REMEDY = "install your GPU's Vulkan driver and the Vulkan loader (libvulkan1), or use --backend cpu";
 
-/** Dawn then clears workgroup memory itself. SwiftShader takes seconds to compile each kernel's clearing. */
-const DAWN_OPTIONS = ['disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension'];
+/**
+ * Dawn then clears workgroup memory itself, as SwiftShader takes seconds to compile each kernel's clearing. It also
+ * stops rounding timestamps to steps that are longer than most kernels.
+ */
+const DAWN_OPTIONS = [
+  'disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension,timestamp_quantization',
+];
 
 /** The manifests of software drivers, for the Vulkan loader. Dawn prints warnings on meeting lavapipe, even unused. */
 const SOFTWARE_DRIVERS = '*lvp_icd*,*swiftshader_icd*';

@@ -1,5 +1,6 @@
 import { newCounters } from '../counters';
 import { BufferUsage, MAP_READ_MODE } from './flags';
+import { PassTimer } from './pass-timer';
 import { Pool, type Lease } from './pool';
 import { Shader, type Buffers, type Params } from './shader';
 import { SOURCES, type ShaderName } from './shaders';
@@ -15,6 +16,7 @@ const WRITE_BYTES = 2 ** 21;
 export class Gpu implements Disposable {
   readonly counters = newCounters();
   readonly storage: Pool;
+  readonly timer: PassTimer | undefined;
   private readonly staging: Pool;
   private readonly shaders: Record<string, Shader> = {};
   private readonly maxGroups: number;
@@ -25,6 +27,7 @@ export class Gpu implements Disposable {
   private constructor(readonly device: GPUDevice) {
     this.storage = new Pool(device, BufferUsage.STORAGE | BufferUsage.COPY_SRC | BufferUsage.COPY_DST, this.counters);
     this.staging = new Pool(device, BufferUsage.MAP_READ | BufferUsage.COPY_DST, this.counters);
+    if (device.features.has('timestamp-query')) this.timer = new PassTimer(device);
     this.maxGroups = device.limits.maxComputeWorkgroupsPerDimension;
     void device.lost.then(({ message }) => this.fail(`the GPU was lost: ${message}`));
     for (const filter of ERROR_FILTERS) device.pushErrorScope(filter);
@@ -64,7 +67,7 @@ export class Gpu implements Disposable {
   /** Runs kernels in the order given, each on at least its number of workgroups (rounded up). */
   run(name: ShaderName, buffers: Buffers, params: Params, kernels: Readonly<Record<string, number>>): void {
     const shader = this.shaders[name];
-    const pass = (this.pass ??= this.outsidePass().beginComputePass());
+    const pass = (this.pass ??= this.outsidePass().beginComputePass(this.timer?.nextPass()));
     pass.setBindGroup(0, shader.bindGroup(buffers));
     pass.setImmediates(0, shader.pack(params));
     for (const [kernel, groups] of Object.entries(kernels)) {
@@ -85,14 +88,18 @@ export class Gpu implements Disposable {
 
   /** Submits at once, so `source` may be disposed before the bytes arrive. */
   async read(source: Lease, bytes: number): Promise<ArrayBuffer> {
-    using staging = this.staging.take(bytes);
+    const timesAt = 8 * Math.ceil(bytes / 8);
+    const timeBytes = this.timer?.bytes ?? 0;
+    using staging = this.staging.take(timesAt + timeBytes);
     const { buffer } = staging.block;
     this.copy(source, staging, bytes);
+    this.timer?.copyTo(this.outsidePass(), buffer, timesAt);
     this.submit();
     this.counters.read_backs++;
     this.counters.bytes_read_back += bytes;
-    await this.confirm(buffer.mapAsync(MAP_READ_MODE, 0, bytes));
+    await this.confirm(buffer.mapAsync(MAP_READ_MODE, 0, timesAt + timeBytes));
     const copy = buffer.getMappedRange(0, bytes).slice(0);
+    if (timeBytes > 0) this.timer?.add(buffer.getMappedRange(timesAt, timeBytes));
     buffer.unmap();
     return copy;
   }

@@ -5,6 +5,7 @@ import { MIN_NEIGHBOURS } from '../constants';
 import { createCpuCompute } from '../cpu';
 import { HostCloud } from '../cpu/cloud';
 import { POINT_BYTES, pointsOf, uploaded } from './cloud';
+import { isProfiled } from '../profile';
 import { Gpu } from './gpu';
 import { Matcher } from './matching';
 import { Paths } from './paths';
@@ -19,7 +20,10 @@ const sha256 = (text: string): string => createHash('sha256').update(text).diges
 /** The WGSL backend needs only WebGPU's default limits, and takes larger buffers where the adapter has them. */
 export async function createGpuCompute(adapter: GPUAdapter): Promise<Compute> {
   const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
-  const device = await adapter.requestDevice({ requiredLimits: { maxBufferSize, maxStorageBufferBindingSize } });
+  const device = await adapter.requestDevice({
+    requiredFeatures: isProfiled() && adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
+    requiredLimits: { maxBufferSize, maxStorageBufferBindingSize },
+  });
   return computeOn(await Gpu.open(device), adapter.info);
 }
 
@@ -39,6 +43,7 @@ export function computeOn(gpu: Gpu, info: GPUAdapterInfo): Compute {
     adapter: `${info.device} (${info.description})`,
     kernelHashes: Object.fromEntries(Object.entries(SOURCES).map(([name, code]) => [name, sha256(code)])),
     counters: gpu.counters,
+    deviceSeconds: () => gpu.timer?.seconds ?? 0,
     upload,
     download,
     deskew: (returns, path) => (returns instanceof HostCloud ? host : paths).deskew(returns, path),
