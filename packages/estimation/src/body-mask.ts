@@ -70,6 +70,9 @@ function isFloorOrWall(scatter: Scatter, sensor: Vec3, placeWitnesses: () => rea
 
 /** Learns where a LiDAR sees its own robot or operator: what stays put in its frame while the rig moves. */
 export class BodyMask {
+  /** No return from farther away can be the body's. */
+  static readonly REACH = REACH;
+  isEmpty = true;
   private readonly votes = new Map<number, number>();
   private readonly masked = new Uint8Array(SIDE ** 3);
   private ballots = 0;
@@ -81,25 +84,24 @@ export class BodyMask {
     return this.masked[cellAt(points, at)] === 1;
   }
 
-  get isEmpty(): boolean {
-    return !this.masked.includes(1);
-  }
-
   isNewViewpoint(pose: Pose): boolean {
     if (!this.viewpoint) return true;
     const change = poseError(pose, this.viewpoint);
     return norm(vec3At(change)) + norm(vec3At(change, 3)) > VIEW_SPACING;
   }
 
-  /** Takes the returns seen on the way to a new viewpoint, and T_world_sensor at their times. */
-  look(viewpoint: Pose, points: Float32Array, poseAt: View['poseAt']): void {
+  /**
+   * Takes the returns seen on the way to a new viewpoint, and T_world_sensor at their times. Given the whole `scene`
+   * too, those within reach will do.
+   */
+  look(viewpoint: Pose, points: Float32Array, poseAt: View['poseAt'], scene = points): void {
     const firsts = new Map<number, Return>();
     for (let at = 0; at < points.length; at += 4) {
       const cell = cellAt(points, at);
       if (cell > 0 && !firsts.has(cell)) firsts.set(cell, returnAt(points, at));
     }
     this.viewpoint = viewpoint;
-    if (this.views.push({ poseAt, firsts, witnesses: witnessesOf(points) }) === VIEWS)
+    if (this.views.push({ poseAt, firsts, witnesses: witnessesOf(scene) }) === VIEWS)
       this.vote(this.views.splice(0), viewpoint.translation);
   }
 
@@ -125,6 +127,7 @@ export class BodyMask {
       if (2 * votes > this.ballots) for (const step of AROUND) this.masked[cell + step] = 1;
     }
     this.masked[0] = 0;
+    this.isEmpty = !this.masked.includes(1);
   }
 }
 

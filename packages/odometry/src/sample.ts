@@ -1,4 +1,4 @@
-import type { BodyMask } from '@rigcal/estimation';
+import { BodyMask } from '@rigcal/estimation';
 import { clamp, quantile, scramble } from '@rigcal/geometry';
 
 /** A sweep with fewer returns than this shows nothing. */
@@ -31,9 +31,10 @@ function chooseSpread(points: Float32Array, most: number, seed: number): number 
   return count;
 }
 
-function gather(points: Float32Array, count: number, room: Float32Array = new Float32Array(4 * count)): Float32Array {
+/** Copies the returns that start at the first `count` of `starts` into `room`. */
+export function gather(points: Float32Array, starts: Int32Array, count: number, room: Float32Array): Float32Array {
   for (let index = 0, to = 0; index < count; index++, to += 4) {
-    const at = chosen[index];
+    const at = starts[index];
     room[to] = points[at];
     room[to + 1] = points[at + 1];
     room[to + 2] = points[at + 2];
@@ -42,9 +43,21 @@ function gather(points: Float32Array, count: number, room: Float32Array = new Fl
   return room.subarray(0, 4 * count);
 }
 
-/** At most `most` returns from all over the sweep. They are put in `room`, if that is given. */
-export const spreadOver = (points: Float32Array, most: number, seed: number, room?: Float32Array): Float32Array =>
-  gather(points, chooseSpread(points, most, seed), room);
+/** At most `most` returns from all over the sweep. */
+export const spreadOver = (points: Float32Array, most: number): Float32Array =>
+  gather(points, chosen, chooseSpread(points, most, 0), new Float32Array(4 * most));
+
+export interface Sampling {
+  readonly wanted: number;
+  /** Returns within this range are the denser the nearer, and are thinned the more. */
+  readonly range: number;
+  readonly body: BodyMask;
+  readonly seed: number;
+  /** Receives the sample. */
+  readonly room: Float32Array;
+  /** Receives where the candidates start that are near enough to be the body's. */
+  readonly near: Int32Array;
+}
 
 /** Reads the candidates' times, and returns the latest. A loop this short waits for many returns at once. */
 function latestOf(points: Float32Array, candidates: number): number {
@@ -54,14 +67,18 @@ function latestOf(points: Float32Array, candidates: number): number {
   return latest;
 }
 
-function rateAppeals(points: Float32Array, candidates: number, squaredKnee: number, body: BodyMask): number {
-  const { isEmpty } = body;
+function rateAppeals(points: Float32Array, candidates: number, { range, body, near }: Sampling) {
+  const [squaredKnee, squaredReach, isMasking] = [range ** 2, BodyMask.REACH ** 2, !body.isEmpty];
   let total = 0;
+  let nearCount = 0;
   for (let index = 0; index < candidates; index++) {
     const at = chosen[index];
-    total += appeals[index] = !isEmpty && body.covers(points, at) ? 0 : lesser(squaredRange(points, at), squaredKnee);
+    const squared = squaredRange(points, at);
+    near[nearCount] = at;
+    nearCount += +(squared < squaredReach);
+    total += appeals[index] = isMasking && body.covers(points, at) ? 0 : lesser(squared, squaredKnee);
   }
-  return total;
+  return { total, nearCount };
 }
 
 /** Keeps a candidate each time the appeals add up to another `spacing`, with some jitter, and says how many. */
@@ -79,25 +96,22 @@ function chooseByAppeal(candidates: number, wanted: number, spacing: number): nu
   return count;
 }
 
-export interface Sampling {
-  readonly wanted: number;
-  /** Returns within this range are the denser the nearer, and are thinned the more. */
-  readonly range: number;
-  readonly body: BodyMask;
-  readonly seed: number;
-}
-
-/** About `wanted` returns off the body, put in `room`, and when the sweep ended. */
-export function evenSample(points: Float32Array, { wanted, range, body, seed }: Sampling, room: Float32Array) {
+/** About `wanted` returns off the body, when the sweep ended, and how many candidates were near. */
+export function evenSample(points: Float32Array, sampling: Sampling) {
+  const { wanted, seed, room } = sampling;
   const candidates = chooseSpread(points, CHOICE * wanted, seed);
   const latest = latestOf(points, candidates);
-  const spacing = rateAppeals(points, candidates, range * range, body) / wanted;
-  return { points: gather(points, chooseByAppeal(candidates, wanted, spacing), room), latest };
+  const { total, nearCount } = rateAppeals(points, candidates, sampling);
+  return {
+    points: gather(points, chosen, chooseByAppeal(candidates, wanted, total / wanted), room),
+    latest,
+    nearCount,
+  };
 }
 
 /** How far away the surroundings are. Voxel sizes and tolerances follow from it, so that no scene needs settings. */
 export function sceneRange(points: Float32Array): number {
-  const few = spreadOver(points, 200, 0);
+  const few = spreadOver(points, 200);
   const squares = new Float64Array(few.length / 4).map((_, index) => squaredRange(few, 4 * index));
   return clamp(Math.sqrt(few.length > 0 ? quantile(squares, 0.8) : 0), 3, 20);
 }

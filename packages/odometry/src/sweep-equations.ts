@@ -40,7 +40,7 @@ export interface Trust {
 }
 
 export function mobilityOf(points: Float32Array, rotation: Quat, duration: number): Square {
-  const probes = spreadOver(points, PROBES, 0);
+  const probes = spreadOver(points, PROBES);
   const mobility = diagonal(Array<number>(N).fill(1e-7));
   const row = zeros(N);
   /** How a probe moves along one axis: with the pose's shift and turn, and with the twist's over the time t. */

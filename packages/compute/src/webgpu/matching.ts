@@ -106,18 +106,15 @@ export class Matcher {
     const bytes = HEADER_BYTES + 4 * valueCount;
     const answerOf = async (slab: Slab) => {
       using map = slab.map.share();
-      const params = { ...map.params, ...slab.span, ...settings, lastSegment: lastSegmentOf(scene.path) };
+      // Spreading several objects takes many times as long.
+      const params = Object.assign({ lastSegment: lastSegmentOf(scene.path) }, map.params, slab.span, settings);
       for (;;) {
         using results = gpu.take(bytes, HEADER_BYTES);
-        const buffers = { ...map.buffers, path, returns, runs, tiles, results };
+        const buffers = Object.assign({ path, returns, runs, tiles, results }, map.buffers);
         for (const batch of batches) {
           const team = batch.tiles <= FEW_TILES ? TEAM : 1;
-          gpu.run(
-            'matching',
-            buffers,
-            { ...params, ...batch, team },
-            { findNearest: team * batch.tiles, ...kernels(batch) },
-          );
+          const dispatches = Object.assign({ findNearest: team * batch.tiles }, kernels(batch));
+          gpu.run('matching', buffers, Object.assign(params, batch, { team }), dispatches);
         }
         const data = await gpu.read(results, bytes);
         const [planesFitted, undecided] = new Uint32Array(data, 0, 2);
