@@ -11,14 +11,14 @@ import {
 } from '@rigcal/estimation';
 import type { Estimate, Hint, ImuSample, LidarData, Track } from '@rigcal/estimation';
 import { findMove, gatherEvidence, LOOSE, type Evidence, type Scales } from '@rigcal/evidence';
-import { clamp, mean, median, vec3At } from '@rigcal/geometry';
+import { clamp, mean, median, splinePose, vec3At } from '@rigcal/geometry';
 import { examineImu, type ImuFit } from './examine-imu';
 import { imuMisfit, imuTerms, prepareImu, type Imu } from './imu-terms';
 import type { Problem } from './linearize';
 import { minimise } from './minimise';
 import type { Model } from './model';
 import { converge, type Converged } from './rounds';
-import { knotSpacingFor, splineThrough, trackOf } from './trajectory';
+import { knotSpacingFor, splineThrough } from './trajectory';
 
 const RETURNS = { perSecond: 4000, least: 60_000, most: 240_000 };
 /** Odometry gives the middle of each sweep, so the returns reach this many seconds beyond its track. */
@@ -145,7 +145,8 @@ async function fitOnce(
       );
     } else outcomes.push({ soundFrom: afterBlock(knock, fit.span) - model.imus[index].calibration.timeOffset });
   }
-  return { trajectory: trackOf(model.spline), outcomes };
+  // Beyond the middles of the outermost sweeps, too few returns hold the spline for other LiDARs to be judged along it.
+  return { trajectory: { ...track, poseAt: (time) => splinePose(model.spline, time) }, outcomes };
 }
 
 /** Fits one spline to the reference LiDAR and every IMU: their mounts, clocks and biases, with the evidence for them. */

@@ -1,5 +1,5 @@
 import type { Span, Track } from '@rigcal/estimation';
-import { clamp, createSpline, nudge, poseError, range, splineEnd, splinePose, type Spline } from '@rigcal/geometry';
+import { clamp, createSpline, nudge, poseError, range, type Spline } from '@rigcal/geometry';
 
 /**
  * Fine enough for a hand's tremor and a drone's jolts, and out of step with any sensor's rate. Samples that all met
@@ -29,9 +29,3 @@ export function splineThrough(track: Track, { from, to }: Span, spacing = KNOT_S
   });
   return createSpline(from, spacing, controls);
 }
-
-export const trackOf = (spline: Spline): Track => ({
-  from: spline.start,
-  to: splineEnd(spline),
-  poseAt: (time) => splinePose(spline, time),
-});
