@@ -16,3 +16,4 @@ export * from './group-by-key';
 export * from './body-mask';
 export * from './later-estimate';
 export * from './place-returns';
+export * from './slopes';

@@ -4,7 +4,7 @@ import { CholeskyDecomposition, EigenvalueDecomposition, Matrix } from 'ml-matri
 export const symmetric = (square: Matrix): Matrix => square.transpose().add(square).div(2);
 
 /** Solves a symmetric positive definite system, whatever the scales of its unknowns. */
-export const solveDefinite = (square: Matrix, right: Matrix): Matrix =>
+const solveDefinite = (square: Matrix, right: Matrix): Matrix =>
   new CholeskyDecomposition(symmetric(square)).solve(right);
 
 export const solveVector = (square: Matrix, right: readonly number[]): number[] =>

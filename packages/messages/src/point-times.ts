@@ -5,7 +5,7 @@ import { DATATYPES } from './point-fields';
 import type { Returns } from './returns';
 import type { Scan } from './scan';
 
-export const TIME_UNITS = { s: 1, ms: 1e-3, us: 1e-6, ns: 1e-9 } as const;
+const TIME_UNITS = { s: 1, ms: 1e-3, us: 1e-6, ns: 1e-9 } as const;
 export type TimeUnit = keyof typeof TIME_UNITS;
 
 /**

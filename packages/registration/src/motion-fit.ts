@@ -1,11 +1,11 @@
 import {
   anchored,
   BLOCKS,
-  CALIBRATION_UNKNOWNS,
   driftStd,
   motionBetween,
   nudgeCalibration,
   referenceTime,
+  slopesOf,
   timeBlock,
   timesWithin,
 } from '@rigcal/estimation';
@@ -60,25 +60,19 @@ export async function fitMotion(
   );
   let calibration: Calibration = anchor.start;
   let noise = [1, 1];
-  const errorsOf = (block: number, step: readonly number[]) =>
+  const errorsOf = (block: number, trial: Calibration) =>
     byBlock[block].flatMap((time) =>
-      disagreement(reference, sensor, time, nudgeCalibration(calibration, step)).map(
-        (error, k) => error / noise[Math.floor(k / 3)],
-      ),
+      disagreement(reference, sensor, time, trial).map((error, k) => error / noise[Math.floor(k / 3)]),
     );
-  const along = (unknown: number, size: number) => range(CALIBRATION_UNKNOWNS).map((k) => (k === unknown ? size : 0));
 
   // Spans overlap, so each counts for only its own step of time.
   const share = STEP / SPAN;
   const linearize = (block: number): Block => {
-    const errors = errorsOf(block, along(0, 0));
-    const slopes = new Matrix(
-      DIFFERENCES.map((size, unknown) =>
-        Matrix.rowVector(errorsOf(block, along(unknown, size)))
-          .subRowVector(errorsOf(block, along(unknown, -size)))
-          .div(2 * size)
-          .getRow(0),
-      ),
+    const errors = errorsOf(block, calibration);
+    const slopes = slopesOf(
+      (trial) => errorsOf(block, trial),
+      calibration,
+      (unknown) => DIFFERENCES[unknown],
     );
     const weighted = slopes.clone().mulRowVector(errors.map((error) => share * weightOf(error)));
     return {
@@ -98,13 +92,8 @@ export async function fitMotion(
   }
 
   const blocks = range(BLOCKS.time).map(linearize);
-  if (
-    findMove(
-      blocks,
-      blocks.map(() => 1),
-    ) !== undefined
-  )
-    return 'loose';
+  const allInliers = blocks.map(() => 1);
+  if (findMove(blocks, allInliers) !== undefined) return 'loose';
   const scoreOf = (errors: number[]): Score => {
     const inliers = errors.filter((error) => Math.abs(error) < KNEE);
     const chi2 = -share * KNEE ** 2 * sum(errors.map((error) => Math.log(weightOf(error))));
@@ -113,7 +102,8 @@ export async function fitMotion(
   const fit: Fit = {
     information: anchored(joinBlocks(blocks), calibration, anchor).information,
     groupings: [{ over: 'time', blocks }],
-    score: async (steps, scored) => steps.map((step) => scored.map((block) => scoreOf(errorsOf(block, step)))),
+    score: async (steps, scored) =>
+      steps.map((step) => scored.map((block) => scoreOf(errorsOf(block, nudgeCalibration(calibration, step))))),
   };
   const misfit = { displacement: noise[0] / ORDINARY.translation, turn: noise[1] / ORDINARY.rotation };
   const evidence: Evidence = {

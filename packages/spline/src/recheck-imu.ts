@@ -1,8 +1,7 @@
 import {
-  CALIBRATION_UNKNOWNS,
   motionBetween,
-  nudgeCalibration,
   Refit,
+  slopesOf,
   smoothTrack,
   type Calibration,
   type ImuSample,
@@ -10,7 +9,7 @@ import {
   type Recheck,
   type Track,
 } from '@rigcal/estimation';
-import { compose, invert, logRotation, mean, range, rotate, subtract, type Vec3 } from '@rigcal/geometry';
+import { compose, invert, logRotation, mean, rotate, subtract, type Vec3 } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
 import { gyroTrack } from './imu-data';
 
@@ -63,12 +62,7 @@ export function recheckImu(
   const refit = new Refit(calibration, OVERCOUNT);
   for (let step = 0; step < STEPS; step++) {
     const residuals = misses(refit.calibration);
-    const derivatives = new Matrix(
-      range(CALIBRATION_UNKNOWNS).map((unknown) => {
-        const probe = range(CALIBRATION_UNKNOWNS).map((i) => (i === unknown ? PROBE : 0));
-        return misses(nudgeCalibration(refit.calibration, probe)).map((value, i) => (value - residuals[i]) / PROBE);
-      }),
-    );
+    const derivatives = slopesOf(misses, refit.calibration, () => PROBE);
     const variance = Math.max(mean(residuals.map((value) => value ** 2)), LEAST_NOISE ** 2);
     refit.step({
       information: derivatives.mmul(derivatives.transpose()).div(variance),
