@@ -123,6 +123,13 @@ describe('launch', () => {
     expect(status).toBe(70);
   });
 
+  it('follows no other LiDAR with reference_only', () => {
+    const args = ['bag:=rig.mcap', 'duration:=0.4', 'reference:=yes', 'reference_only:=true'];
+    const { stdout } = rigcal('launch', 'odometry.launch.yaml', ...args, '--echo', 'yes/odometry,123/odometry');
+    expect(stdout).toMatch(/child_frame_id: "?yes/);
+    expect(stdout).not.toMatch(/child_frame_id: "?123/);
+  });
+
   it('warns of an echoed topic that stayed silent', () => {
     const args = ['bag:=rig.mcap', 'duration:=0.3', '--echo', '/rigcal/yes/odometyr,yes/points'];
     const { status, stdout, stderr } = rigcal('launch', 'odometry.launch.yaml', ...args);

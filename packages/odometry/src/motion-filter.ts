@@ -1,5 +1,6 @@
 import { clamp, norm, nudge, poseError, vec3At, type Pose } from '@rigcal/geometry';
-import { blend, blockCongruence, diagonal, inverse, N, times, type Square } from './square';
+import type { Handover } from './cadence';
+import { addOuter, blend, blockCongruence, diagonal, inverse, N, times, type Square } from './square';
 
 const perAxis = (linear: number, angular: number) => [linear, linear, linear, angular, angular, angular];
 const variances = (ofPose: number[], ofTwist: number[]) => diagonal([...ofPose, ...ofTwist].map((std) => std ** 2));
@@ -76,21 +77,22 @@ export function faded(belief: Belief, time: number): Belief {
 /**
  * Constant velocity, with white acceleration. Across a gap, the settled twist soon takes over.
  *
- * A map bent by a wrong twist confirms that twist, which then drifts. So where one measured sweep `adjoins` the next,
- * the velocity may change as much as ever, but the step keeps as close to the mean of both twists as `unrest` allows.
+ * A map bent by a wrong twist confirms that twist, which then drifts. So at a `handover` between sweeps the velocity may
+ * change as much as ever, but the step keeps as close to the mean of both twists as unrest and the stamps allow.
  */
-export function predict(belief: Belief, time: number, adjoins: boolean): Belief {
+export function predict(belief: Belief, time: number, handover?: Handover): Belief {
   const elapsed = clamp(time - belief.time, 0, LONGEST_COAST);
   const covariance = blockCongruence(belief.covariance, 1, 0, elapsed, 1);
   ACCELERATION.forEach((acceleration, i) => {
     const variance = (acceleration * elapsed) ** 2;
     const at = (N + 1) * i;
-    const wobble = adjoins ? Math.min(variance, belief.unrest[i] * elapsed ** 2) : variance;
+    const wobble = handover ? Math.min(variance, belief.unrest[i] * elapsed ** 2) : variance;
     covariance[at] += (variance / 4 + wobble / 12) * elapsed ** 2;
     covariance[at + 6] += (variance * elapsed) / 2;
     covariance[at + 6 * N] += (variance * elapsed) / 2;
     covariance[at + 6 * N + 6] += variance;
   });
+  if (handover) addOuter(covariance, handover.slip ** 2, belief.twist, 6);
   const brief = Math.min(elapsed, FADING_TIME);
   const twist = elapsed > brief ? settledTwist(belief) : belief.twist;
   return {
@@ -104,8 +106,7 @@ export function predict(belief: Belief, time: number, adjoins: boolean): Belief 
 }
 
 /** The later of two beliefs in a row, having learnt from them how hard the rig accelerates. */
-export function withUnrest(earlier: Belief, later: Belief): Belief {
-  const elapsed = later.time - earlier.time;
+export function withUnrest(earlier: Belief, later: Belief, elapsed: number): Belief {
   const change = later.twist.map((rate, i) => (rate - earlier.twist[i]) / elapsed);
   const latest = perAxis(norm(vec3At(change)) ** 2 / 3, norm(vec3At(change, 3)) ** 2 / 3);
   const share = Math.min(1, elapsed / FADING_TIME);
@@ -113,12 +114,11 @@ export function withUnrest(earlier: Belief, later: Belief): Belief {
 }
 
 /**
- * The pose between two beliefs in a row. Their poses are known far better than their twists, so it lies on the chord,
- * bent by as much of the change of twist as is not noise.
+ * The pose `back` seconds before the later of two beliefs in a row. Their poses are known far better than their twists,
+ * so it lies on the chord, bent by as much of the change of twist as is not noise.
  */
-export function poseBetween(earlier: Belief, later: Belief, time: number): Pose {
-  const elapsed = later.time - earlier.time;
-  const u = (time - earlier.time) / elapsed;
+export function poseBetween(earlier: Belief, later: Belief, elapsed: number, back: number): Pose {
+  const u = 1 - back / elapsed;
   const step = poseError(later.pose, earlier.pose).map((chord, i) => {
     const signal = later.unrest[i] * elapsed ** 2;
     const change = ((later.twist[i] - earlier.twist[i]) * signal) / (signal + later.covariance[(N + 1) * (i + 6)]);

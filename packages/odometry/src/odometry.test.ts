@@ -109,8 +109,12 @@ describe.each([
   });
 });
 
-it('places the start of a sweep better than its own steady motion does', async () => {
-  const motions = await follow(cpu, carried);
-  const jitterOf = (found) => sum(range(9).map((k) => driftOf(found, carried, k + 1, k + 2).angle));
-  expect(jitterOf(motions)).toBeLessThan(0.8 * jitterOf(motions.map((each) => ({ ...each, pose: each.begin }))));
+it.each([
+  [0, 0.8],
+  [0.015, 1],
+])('places a start better than its own sweep alone does, with stamps off by %f s', async (jitter, share) => {
+  const sweeps = carried.map((sweep, k) => ({ ...sweep, start: sweep.start + (k > 1 ? jitter * Math.sin(2 * k) : 0) }));
+  const motions = await follow(cpu, sweeps);
+  const errorOf = (found) => sum(range(9).map((k) => driftOf(found, sweeps, k + 1, k + 2).angle));
+  expect(errorOf(motions)).toBeLessThan(share * errorOf(motions.map((each) => ({ ...each, pose: each.begin }))));
 });

@@ -1,6 +1,7 @@
 import type { Compute } from '@rigcal/compute';
 import { IDENTITY, norm, vec3At } from '@rigcal/geometry';
 import { alignSweep, unaligned, type Alignment } from './align-sweep';
+import { Cadence, type Handover } from './cadence';
 import {
   faded,
   firstBelief,
@@ -21,14 +22,11 @@ const GENTLE_TURN = 0.3;
 /** After a long gap, less overlap than this means that the rig is somewhere new. */
 const RECOGNISED = 0.3;
 
-/** Whether a sweep that takes time starts about where the one before it ended. */
-const adjoins = (before: Belief, start: number, duration: number) =>
-  start > before.time && start < before.time + duration;
-
 /** Follows one LiDAR from a known first velocity. */
 export class Tracker implements Disposable {
   private surroundings: Surroundings;
   private readonly sampler = new Sampler();
+  private readonly cadence = new Cadence();
   private last: Alignment | undefined;
   private lastSeen: number;
   private sweeps = 0;
@@ -47,25 +45,26 @@ export class Tracker implements Disposable {
     this.sweeps++;
     const { points: matched, latest } = sampler.toMatch(sweep.points, this.surroundings.range, last?.open ?? false);
     const duration = this.options.swept ? latest : 0;
-    const time = sweep.start + duration / 2;
-    const earlier = last && adjoins(last.belief, sweep.start, duration) ? last.belief : undefined;
-    const prior = this.predict(time, duration, earlier !== undefined && !last?.open);
+    const handover = this.cadence.next(sweep.start, duration);
+    const prior = this.predict(sweep.start, duration, handover);
     if (isBlind(sweep.points)) {
       this.last = unaligned(prior);
       return sweepMotion(sweep.start, duration, prior, 0);
     }
     const alignment = await this.align(matched, sweep, duration, prior);
-    const belief = earlier ? withUnrest(earlier, alignment.belief) : alignment.belief;
+    const belief = last && handover ? withUnrest(last.belief, alignment.belief, handover.interval) : alignment.belief;
     this.last = { ...alignment, belief };
     if (!this.surroundings.isAdrift(belief)) sampler.lookForBody(sweep.points, belief, duration);
     if (!isLast && this.surroundings.wants(alignment)) await this.extendMap(sweep, matched, duration, alignment);
-    const pose = earlier && poseBetween(earlier, belief, sweep.start);
+    const pose = last && handover && poseBetween(last.belief, belief, handover.interval, duration / 2);
     return sweepMotion(sweep.start, duration, belief, alignment.noise, pose);
   }
 
-  private predict(time: number, duration: number, adjoining: boolean): Belief {
+  private predict(start: number, duration: number, handover: Handover | undefined): Belief {
     const { last } = this;
-    if (last) return predict(last.open && this.sweeps > 2 ? faded(last.belief, time) : last.belief, time, adjoining);
+    const time = start + duration / 2;
+    if (last?.open) return predict(this.sweeps > 2 ? faded(last.belief, time) : last.belief, time);
+    if (last) return predict(last.belief, time, handover);
     const twist = this.options.firstTwist;
     return firstBelief(time, { pose: poseAfter({ pose: IDENTITY, twist }, duration / 2), twist });
   }
