@@ -15,11 +15,14 @@ function latestGood(merits: readonly number[]): number {
   return merits.findLastIndex((merit) => merit >= best / 2);
 }
 
+export const isGap = (interval: number, period: number): boolean =>
+  interval > Math.max(GAP.seconds, GAP.periods * period);
+
 /** The stretches between odometry's silences. */
 export function unbrokenRuns(fixes: readonly PoseFix[]): Span[] {
   const intervals = fixes.slice(1).map(({ time }, index) => time - fixes[index].time);
-  const longest = Math.max(GAP.seconds, GAP.periods * median(intervals));
-  const firsts = [0, ...range(intervals.length).flatMap((index) => (intervals[index] > longest ? index + 1 : []))];
+  const period = median(intervals);
+  const firsts = [0, ...range(intervals.length).flatMap((index) => (isGap(intervals[index], period) ? index + 1 : []))];
   return firsts.map((first, run) => ({
     from: fixes[first].time,
     to: fixes[(firsts[run + 1] ?? fixes.length) - 1].time,

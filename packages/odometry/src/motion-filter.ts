@@ -19,7 +19,9 @@ const CRUISE_TIME = 1;
 /** Only a rig that averages well over this, in m/s, is taken to keep going when nothing shows its motion. */
 const CRUISING_SPEED = 0.7;
 /** No velocity says where a rig is after more seconds than this. */
-export const LONGEST_COAST = 1.5;
+const LONGEST_COAST = 1.5;
+
+export const AT_REST = perAxis(0, 0);
 
 /** A sensor's pose in the middle of a sweep, and its velocities along and about the world's axes. */
 export interface Motion {

@@ -1,11 +1,12 @@
 import type { Compute } from '@rigcal/compute';
+import { isGap } from '@rigcal/estimation';
 import { poseError } from '@rigcal/geometry';
+import { AT_REST } from './motion-filter';
 import { isBlind, sceneRange } from './sample';
 import { unseenMotion, type Sweep, type SweepMotion } from './sweep';
 import { SweepQuestion } from './sweep-question';
 import { Tracker } from './tracker';
 
-const AT_REST = [0, 0, 0, 0, 0, 0];
 /** Sweeps held back before the reading that leads is taken anyway. */
 const MOST_HELD = 1200;
 /** A first sweep with this many times fewer returns than the next is a fragment, and no map to start from. */
@@ -20,67 +21,83 @@ interface Reading {
 }
 
 /**
- * LiDAR odometry that needs no IMU. It answers a sweep as soon as it can: the first once the second has shown how
- * fast the rig was moving and, where the points' times are only inferred, once the motion has shown whether a sweep
- * really takes time.
+ * LiDAR odometry that needs no IMU. It answers a sweep as soon as it can: the first, and the first after a gap, once the
+ * next has shown how fast the rig was moving and, where the points' times are only inferred, once the motion has shown
+ * whether a sweep really takes time.
  */
 export class Odometry implements Disposable {
+  /** A sweep that starts a new map. */
   private first: Sweep | undefined;
   /** When the sweeps started that came before the first usable one. */
   private readonly unseen: number[] = [];
-  private readings: Reading[] = [];
+  private lastSeen = Infinity;
+  /** The shortest time between two sweeps so far. */
+  private period = Infinity;
+  private readonly readings: Reading[];
   private readonly question = new SweepQuestion();
 
   constructor(
     private readonly compute: Compute,
-    private readonly timesInferred: boolean,
-  ) {}
+    timesInferred: boolean,
+  ) {
+    this.readings = (timesInferred ? [true, false] : [true]).map((swept) => ({
+      tracker: new Tracker(compute, swept),
+      motions: [],
+    }));
+  }
 
   async add(sweep: Sweep): Promise<SweepMotion[]> {
-    if (this.readings.length === 0) {
-      const { first } = this;
-      if (!first || isBlind(first.points) || FRAGMENT * first.points.length < sweep.points.length) {
-        if (first) this.unseen.push(first.start);
-        this.first = sweep;
-        return [];
-      }
-      await this.begin(first, await this.firstTwist(first, sweep));
+    const { first } = this;
+    if (
+      this.lastSeen === Infinity &&
+      (!first || isBlind(first.points) || FRAGMENT * first.points.length < sweep.points.length)
+    ) {
+      if (first) this.unseen.push(first.start);
+      this.first = sweep;
+      return [];
     }
-    await this.track(sweep);
-    if (this.readings.length > 1) this.weighReadings(sweep);
+    if (first) await this.begin(first, await this.firstTwist(first, sweep));
+    if (this.endsGap(sweep)) this.first = sweep;
+    else {
+      await Promise.all(this.readings.map(async ({ tracker, motions }) => motions.push(await tracker.track(sweep))));
+      if (this.readings.length > 1) this.weighReadings(sweep);
+    }
     return this.readings.length > 1 ? [] : this.readings[0].motions.splice(0);
   }
 
   /** The motions still held back. */
   async finish(): Promise<SweepMotion[]> {
-    if (!this.first) return [];
-    if (this.readings.length === 0) await this.begin(this.first, AT_REST);
+    if (this.first) await this.begin(this.first, AT_REST);
     if (this.readings.length > 1) this.keepLeader();
     return this.readings[0].motions.splice(0);
+  }
+
+  private endsGap({ start, points }: Sweep): boolean {
+    if (isBlind(points)) return false;
+    const interval = start - this.lastSeen;
+    const wasSilent = isGap(interval, this.period);
+    [this.lastSeen, this.period] = [start, Math.min(this.period, interval)];
+    return wasSilent;
   }
 
   /** Two sweeps in a row are bent alike by the motion, so a rigid match between them reveals it. */
   private async firstTwist(first: Sweep, second: Sweep): Promise<number[]> {
     const interval = second.start - first.start;
     if (interval < FIRST_INTERVAL.least || interval > FIRST_INTERVAL.most) return AT_REST;
-    using rigid = new Tracker(this.compute, { first, firstTwist: AT_REST, swept: false });
-    const [from, to] = [await rigid.track(first), await rigid.track(second, true)];
+    using rigid = new Tracker(this.compute, false);
+    const [from, to] = [await rigid.begin(first, AT_REST), await rigid.track(second, true)];
     return poseError(to.pose, from.pose).map((change) => change / interval);
   }
 
-  private async begin(first: Sweep, firstTwist: readonly number[]): Promise<void> {
-    this.readings = (this.timesInferred ? [true, false] : [true]).map((swept) => ({
-      tracker: new Tracker(this.compute, { first, firstTwist, swept }),
-      motions: [],
-    }));
-    await this.track(first);
-    for (const { motions } of this.readings) {
-      motions.unshift(...this.unseen.map((start) => unseenMotion(start, motions[0].duration)));
-    }
-  }
-
-  private async track(sweep: Sweep): Promise<void> {
-    await Promise.all(this.readings.map(async ({ tracker, motions }) => motions.push(await tracker.track(sweep))));
+  private async begin(first: Sweep, twist: readonly number[]): Promise<void> {
+    [this.first, this.lastSeen] = [undefined, first.start];
+    const unseen = this.unseen.splice(0);
+    await Promise.all(
+      this.readings.map(async ({ tracker, motions }) => {
+        const motion = await tracker.begin(first, twist);
+        motions.push(...unseen.map((start) => unseenMotion(start, motion.duration)), motion);
+      }),
+    );
   }
 
   private weighReadings({ points }: Sweep): void {
@@ -95,6 +112,6 @@ export class Odometry implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    for (const { tracker } of this.readings.splice(0)) tracker[Symbol.dispose]();
+    for (const { tracker } of this.readings) tracker[Symbol.dispose]();
   }
 }

@@ -1,16 +1,17 @@
 import type { Compute } from '@rigcal/compute';
-import { IDENTITY, norm, vec3At } from '@rigcal/geometry';
+import { IDENTITY, norm, rotate, vec3At, type Pose } from '@rigcal/geometry';
 import { alignSweep, unaligned, type Alignment } from './align-sweep';
 import { Cadence, type Handover } from './cadence';
 import {
   faded,
   firstBelief,
-  LONGEST_COAST,
+  AT_REST,
   poseAfter,
   poseBetween,
   predict,
   withUnrest,
   type Belief,
+  type Motion,
 } from './motion-filter';
 import { isBlind, sceneRange } from './sample';
 import { Sampler } from './sampler';
@@ -19,24 +20,36 @@ import { sweepMotion, sweepPath, type Sweep, type SweepMotion } from './sweep';
 
 /** In rad/s. A faster turn bends a sweep by more than any error in the beams' elevation. */
 const GENTLE_TURN = 0.3;
-/** After a long gap, less overlap than this means that the rig is somewhere new. */
-const RECOGNISED = 0.3;
+/** After a gap, less overlap than this share of what there was means that the rig is somewhere new. */
+const RECOGNISED = 0.75;
 
-/** Follows one LiDAR from a known first velocity. */
+/** Follows one LiDAR, from each `begin` with a new map. */
 export class Tracker implements Disposable {
   private surroundings: Surroundings;
   private readonly sampler = new Sampler();
   private readonly cadence = new Cadence();
   private last: Alignment | undefined;
-  private lastSeen: number;
+  private origin: Motion = { pose: IDENTITY, twist: AT_REST };
   private sweeps = 0;
 
   constructor(
     private readonly compute: Compute,
-    private readonly options: { first: Sweep; firstTwist: readonly number[]; swept: boolean },
+    private readonly swept: boolean,
   ) {
-    this.surroundings = new Surroundings(compute, sceneRange(options.first.points));
-    this.lastSeen = options.first.start;
+    this.surroundings = new Surroundings(compute, 0);
+  }
+
+  /**
+   * Takes the first sweep, or the first after a gap, with the sensor's velocities along its own axes. The old map only
+   * says where that is: had it been matched wrongly, it would spoil all that follows.
+   */
+  async begin(sweep: Sweep, ownTwist: readonly number[]): Promise<SweepMotion> {
+    const pose = this.last ? await this.relocate(sweep, this.last) : IDENTITY;
+    this.origin = { pose, twist: [0, 3].flatMap((at) => rotate(pose.rotation, vec3At(ownTwist, at))) };
+    this.surroundings[Symbol.dispose]();
+    this.surroundings = new Surroundings(this.compute, sceneRange(sweep.points));
+    [this.last, this.sweeps] = [undefined, 0];
+    return this.track(sweep);
   }
 
   /** The last sweep need not be mapped. */
@@ -44,7 +57,7 @@ export class Tracker implements Disposable {
     const { last, sampler } = this;
     this.sweeps++;
     const { points: matched, latest } = sampler.toMatch(sweep.points, this.surroundings.range, last?.open ?? false);
-    const duration = this.options.swept ? latest : 0;
+    const duration = this.swept ? latest : 0;
     const handover = this.cadence.next(sweep.start, duration);
     const prior = this.predict(sweep.start, duration, handover);
     if (isBlind(sweep.points)) {
@@ -65,21 +78,20 @@ export class Tracker implements Disposable {
     const time = start + duration / 2;
     if (last?.open) return predict(this.sweeps > 2 ? faded(last.belief, time) : last.belief, time);
     if (last) return predict(last.belief, time, handover);
-    const twist = this.options.firstTwist;
-    return firstBelief(time, { pose: poseAfter({ pose: IDENTITY, twist }, duration / 2), twist });
+    return firstBelief(time, { ...this.origin, pose: poseAfter(this.origin, duration / 2) });
   }
 
   private async align(points: Float32Array, sweep: Sweep, duration: number, prior: Belief): Promise<Alignment> {
     const { compute, surroundings, last } = this;
     if (!last) return unaligned(prior);
     const problem = { points, duration, range: surroundings.range, prior, last };
-    const alignment = await alignSweep(compute, await surroundings.mapsFor(prior), problem);
-    const gap = sweep.start - this.lastSeen;
-    this.lastSeen = sweep.start;
-    if (gap <= LONGEST_COAST || alignment.overlap >= RECOGNISED) return alignment;
-    surroundings[Symbol.dispose]();
-    this.surroundings = new Surroundings(compute, sceneRange(sweep.points));
-    return unaligned(prior);
+    return alignSweep(compute, await surroundings.mapsFor(prior), problem);
+  }
+
+  private async relocate(sweep: Sweep, before: Alignment): Promise<Pose> {
+    const { pose } = await this.track(sweep, true);
+    const isRecognised = (this.last as Alignment).overlap >= RECOGNISED * before.overlap;
+    return isRecognised ? pose : predict(before.belief, sweep.start).pose;
   }
 
   /** The backend looks up the planes for the elevation while the host chooses what to map. */

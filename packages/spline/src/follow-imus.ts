@@ -1,19 +1,25 @@
 import type { Compute } from '@rigcal/compute';
-import { chooseSpan, currentEstimate, hintAfter, lidarWithin, noEstimate, unbrokenRuns } from '@rigcal/estimation';
-import type { Estimate, LidarData } from '@rigcal/estimation';
-import { AXES } from '@rigcal/evidence';
+import {
+  chooseSpan,
+  currentEstimate,
+  hintAfter,
+  lidarWithin,
+  movedLate,
+  showsMove,
+  unbrokenRuns,
+} from '@rigcal/estimation';
+import type { Estimate, ImuSample, LidarData, Span } from '@rigcal/estimation';
+import { ZERO } from '@rigcal/geometry';
 import { calibrateImus, type InertialRig } from './calibrate-imus';
 import { findTilt } from './find-tilt';
+import { recheckImu } from './recheck-imu';
 
 /** In seconds: enough to show a move that matters, and quick to fit. */
 const LATER_STRETCH = 20;
+/** The gyro is compared with odometry over the last so many seconds. The short spans catch a late turn, the long a small one. */
+const LAST_SECONDS = [1.5, 3, 6, 12, 24];
 /** The tilt check starts this many seconds early, to learn the usual change where the mount is known to hold. */
 const LEAD = 10;
-
-const TIPPED = 'It moved after the last motion that could place it. Turn the rig about two axes, back and forth.';
-
-const isOriented = ({ axes }: Estimate): boolean =>
-  AXES.slice(3, 6).every((axis) => axes[axis].status !== 'unobservable');
 
 /** The stretches to look at after `end`, in order. Each is the latest lively one of what remains. */
 function* laterStretches(whole: LidarData, end: number): Generator<LidarData> {
@@ -25,38 +31,71 @@ function* laterStretches(whole: LidarData, end: number): Generator<LidarData> {
   yield* laterStretches(whole, span.to);
 }
 
+/** From when, on its own clock, an IMU's rates show it turned on its mount. */
+function findTurn(
+  { fixes }: LidarData,
+  run: Span,
+  samples: readonly ImuSample[],
+  estimate: Estimate,
+): number | undefined {
+  const { calibration, biases } = estimate;
+  const starts = new Set(LAST_SECONDS.map((seconds) => Math.max(run.from, run.to - seconds)));
+  const start = [...starts].find((from) => {
+    const holds = (time: number) => time >= from && time <= run.to;
+    const recheck = recheckImu(
+      fixes.filter(({ time }) => holds(time)),
+      {
+        samples: samples.filter(({ time }) => holds(time + calibration.timeOffset)),
+        calibration,
+        gyroBias: biases?.gyro ?? ZERO,
+      },
+    );
+    return recheck && showsMove(estimate, recheck);
+  });
+  return start === undefined ? undefined : start - calibration.timeOffset;
+}
+
+/** An IMU is fitted alone, since over a short stretch one that has moved would spoil the others. */
+async function followImu(
+  compute: Compute,
+  rig: InertialRig,
+  imu: InertialRig['imus'][number],
+  end: number,
+  first: Estimate,
+): Promise<Estimate> {
+  let [estimate, since] = [first, end];
+  for (const reference of laterStretches(rig.reference, end)) {
+    const imus = [{ ...imu, hint: hintAfter(estimate, imu.hint) }];
+    const [later] = (await calibrateImus(compute, { ...rig, reference, imus })).estimates;
+    // A knock too near the end to be singled out still spoils the fit.
+    const current = later.verdict === 'fail' ? later : currentEstimate(estimate, later, reference.track.from);
+    if (current !== estimate) [estimate, since] = [current, reference.track.to];
+  }
+  if (estimate.evidence === null) return estimate;
+  const { track, fixes } = rig.reference;
+  const movedAt = unbrokenRuns(fixes)
+    .filter(({ to }) => to > since)
+    .map(
+      ({ from, to }) =>
+        findTurn(rig.reference, { from: Math.max(from, since), to }, imu.samples, estimate) ??
+        findTilt({ ...track, from: Math.max(from, since - LEAD), to }, imu.samples, estimate, since),
+    )
+    .findLast((time) => time !== undefined);
+  return movedAt === undefined ? estimate : movedLate(imu.hint, movedAt);
+}
+
 /**
- * Brings estimates from a stretch that ends at `end` up to the end of the recording. The IMUs are fitted again where
- * the rig turns, and gravity watches them where it does not. One that has moved takes its later mount, or none.
+ * Brings estimates from a stretch that ends at `end` up to the end of the recording. Each IMU is fitted again where the
+ * rig turns enough; elsewhere its gyro and gravity watch it. One that has moved takes its later mount, or none.
  */
 export async function followImus(
   compute: Compute,
   rig: InertialRig,
   end: number,
   estimates: readonly Estimate[],
-): Promise<readonly Estimate[]> {
-  if (rig.imus.length === 0 || end >= rig.reference.track.to) return estimates;
-  let known = estimates.map((estimate) => ({ estimate, until: end }));
-  for (const reference of laterStretches(rig.reference, end)) {
-    const { from, to } = reference.track;
-    const imus = rig.imus.map((imu, index) => ({ ...imu, hint: hintAfter(known[index].estimate, imu.hint) }));
-    const { estimates: latest } = await calibrateImus(compute, { ...rig, reference, imus });
-    known = known.map(({ estimate, until }, index) => {
-      const later = latest[index];
-      return {
-        // A knock too near the end to be singled out still spoils the fit.
-        estimate: later.verdict === 'fail' ? later : currentEstimate(estimate, later, from),
-        until: isOriented(later) ? to : until,
-      };
-    });
-  }
-  const { track, fixes } = rig.reference;
-  return known.map(({ estimate, until }, index) => {
-    const { samples, hint } = rig.imus[index];
-    const movedAt = unbrokenRuns(fixes)
-      .filter(({ to }) => to > until && estimate.evidence !== null)
-      .map(({ from, to }) => findTilt({ ...track, from: Math.max(from, until - LEAD), to }, samples, estimate, until))
-      .findLast((time) => time !== undefined);
-    return movedAt === undefined ? estimate : { ...noEstimate(hint, TIPPED), movedAt };
-  });
+): Promise<Estimate[]> {
+  const current = [];
+  for (const [index, imu] of rig.imus.entries())
+    current.push(await followImu(compute, rig, imu, end, estimates[index]));
+  return current;
 }
