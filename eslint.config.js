@@ -48,5 +48,7 @@ export default [
     plugins: { '@nx': nx },
     rules: { '@nx/enforce-module-boundaries': boundaries([]) },
   },
+  // Benchmarks time the library as users import it.
+  { files: ['bench/**'], rules: { '@nx/enforce-module-boundaries': boundaries(['.*/apps/cli/src']) } },
   { files: ['**/*.test.ts', '**/testing/**'], rules: { '@nx/enforce-module-boundaries': boundaries(['@rigcal/sim']) } },
 ];

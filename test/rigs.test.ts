@@ -107,6 +107,11 @@ it('gives the mount after a knock, of a LiDAR and of an IMU', async () => {
   expect(found.imu.moved_before_end).toBeCloseTo(7.5, -0.3);
 });
 
+it('finds a knock that a short recording could pass off as noise', async () => {
+  const found = await calibrate('room', 'handheld', 7, [top(), imu(knock(3, [1, 0.5, 1]))]);
+  expect(found.imu.moved_before_end).toBeLessThan(4.2);
+});
+
 it('notices which IMU was knocked while the reference was silent, after the stretch it calibrates on', async () => {
   const firm = imu({ frame: 'firm', mount: placed([0.3, 0.3, 0], [20, 80, 0]) });
   const found = await calibrate('room', 'handheld', 16, [

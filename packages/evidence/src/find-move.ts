@@ -19,7 +19,7 @@ function mountFit(blocks: readonly Block[]): { step: number[]; gain: number } {
   return { step, gain: sum(step.map((value, i) => value * gradient[i])) };
 }
 
-function stepInMount(blocks: readonly Block[]): number | undefined {
+function stepInMount(blocks: readonly Block[], leastContrast: number): number | undefined {
   const splits = range(blocks.length - 1).map((index) => {
     const [before, after] = [mountFit(blocks.slice(0, index + 1)), mountFit(blocks.slice(index + 1))];
     return {
@@ -31,7 +31,7 @@ function stepInMount(blocks: readonly Block[]): number | undefined {
   const { first, gain, move } = leastBy(splits, (split) => -split.gain);
   const scatter = (sum(blocks.map((block) => mountFit([block]).gain)) - gain) / (AXES.length * (blocks.length - 2));
   const contrast = (gain - mountFit(blocks).gain) / AXES.length / Math.max(scatter, 1);
-  return contrast > LEAST_CONTRAST && move.some((value, i) => Math.abs(value) > LEAST_MOVE[i]) ? first : undefined;
+  return contrast > leastContrast && move.some((value, i) => Math.abs(value) > LEAST_MOVE[i]) ? first : undefined;
 }
 
 /** Where two or more values are best cut into a run at one level and a run at another: the index that starts the second. */
@@ -50,10 +50,18 @@ function stepInAgreement(shares: readonly number[]): number | undefined {
  * Looks through consecutive blocks of time for a sensor that was knocked or whose clock was stepped, given each block's share of inliers.
  * Returns the first block that lies mostly after the knock.
  */
-export function findMove(blocks: readonly Block[], inlierShares: readonly number[]): number | undefined {
+export function findMove(
+  blocks: readonly Block[],
+  inlierShares: readonly number[],
+  leastContrast = LEAST_CONTRAST,
+): number | undefined {
   const used = range(blocks.length).filter((index) => blocks[index].information.trace() > 0);
   if (used.length < 4) return undefined;
   const first =
-    stepInAgreement(used.map((index) => inlierShares[index])) ?? stepInMount(used.map((index) => blocks[index]));
+    stepInAgreement(used.map((index) => inlierShares[index])) ??
+    stepInMount(
+      used.map((index) => blocks[index]),
+      leastContrast,
+    );
   return first === undefined ? undefined : used[first];
 }

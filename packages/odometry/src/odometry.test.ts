@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { BACKENDS, cpu } from '@rigcal/compute/testing';
-import { DEGREE, norm, range, sum, transform, vec3At } from '@rigcal/geometry';
+import { compose, DEGREE, expRotation, invert, norm, range, sum, transform, vec3At } from '@rigcal/geometry';
 import { driftOf, follow, positionStd, sweepsOf, withPoints } from './testing/follow';
 
 const carried = sweepsOf({});
@@ -60,6 +60,25 @@ it('tracks again after a long gap that ends somewhere else', async () => {
   const sweeps = [...driven.slice(0, 4), ...elsewhere.map((sweep) => ({ ...sweep, start: sweep.start + 60 }))];
   expect(driftOf(await follow(cpu, sweeps), sweeps, 7).distance).toBeLessThan(0.05);
 });
+
+it('is not spoilt by a gap after which the old map fits in the wrong place', async () => {
+  const sweeps = sweepsOf({ duration: 2.4, motion: { kind: 'handheld' } }).map((sweep, index) =>
+    index < 8 ? sweep : { ...turned(sweep), start: sweep.start + 1 },
+  );
+  const { distance, angle } = driftOf(await follow(cpu, sweeps), sweeps, 10);
+  expect(distance).toBeLessThan(0.03);
+  expect(angle).toBeLessThan(0.01);
+});
+
+/** As if the sensor had been turned by 50° about its own axis. */
+function turned({ points, truth }) {
+  const turn = { translation: [0, 0, 0], rotation: expRotation([0, 0, 0.87]) };
+  const seen = range(points.length / 4).flatMap((k) => [
+    ...transform(invert(turn), vec3At(points, 4 * k)),
+    points[4 * k + 3],
+  ]);
+  return { points: Float32Array.from(seen), truth: compose(truth, turn) };
+}
 
 /** Only the ground that is well clear of anything standing on it. */
 function openGround(sweep) {
