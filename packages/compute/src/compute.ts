@@ -17,6 +17,8 @@ export interface SurfaceMap extends Disposable {
   readonly cloud: Cloud;
   /** How far a point's neighbours, and any match, may lie. */
   readonly radius: number;
+  /** For a map that many small matches will wait on: a backend may then fit its planes before any reaches them. */
+  fitAhead?(): void;
 }
 
 export interface Ball {

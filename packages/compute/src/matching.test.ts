@@ -133,9 +133,14 @@ describe.each(BACKENDS)('matching on the $name backend', ({ name, compute }) => 
     expect(together[5].inliers).toBeGreaterThan(8500 / 2);
   });
 
-  it('computes a normal once, and in a large map only where a match reaches', async () => {
-    const large = new Float32Array([...MAP, ...room(70_000, 8, [50, 0, 0])]);
-    const [map, queries, path] = [index(large), room(300, 6), stillPath(IDENTITY)];
+  it('matches alike whether its planes are fitted ahead or on the way', async () => {
+    const [ahead, queries] = [index(MAP), compute.upload(room(300, 6))];
+    ahead.fitAhead?.();
+    expect(await compute.lookUp(ahead, queries, 0.2)).toEqual(await compute.lookUp(index(MAP), queries, 0.2));
+  });
+
+  it('computes a normal once, and only where a match reaches', async () => {
+    const [map, queries, path] = [index(MAP), room(300, 6), stillPath(IDENTITY)];
     const returns = compute.upload(queries);
     const reached = new Set(each(queries, (query) => nearestFirst(MAP, query, GATE.reach)[0] ?? -1));
     reached.delete(-1);

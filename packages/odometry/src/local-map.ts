@@ -31,7 +31,9 @@ export class LocalMap implements Disposable {
    * which then travels with the sensor and holds it still.
    */
   private static of(compute: Compute, voxel: number, cloud: Cloud): LocalMap {
-    return new LocalMap(compute, voxel, compute.index(cloud, SEARCH_VOXELS * voxel, NEIGHBOURS));
+    const surface = compute.index(cloud, SEARCH_VOXELS * voxel, NEIGHBOURS);
+    surface.fitAhead?.();
+    return new LocalMap(compute, voxel, surface);
   }
 
   async including(points: Float32Array, path: PosePath, centre: Vec3, voxel: number): Promise<LocalMap> {

@@ -101,7 +101,7 @@ describe('a plane at its threshold', () => {
     const [map, queries] = open(gpu);
     const lookUp = async () => expect(await hasPlane(gpu.lookUp(map, queries, 0.1))).toEqual(expected);
     const overlapping = await counted(() => Promise.all([lookUp(), lookUp()]));
-    expect(overlapping).toMatchObject({ normals_repaired: 162 });
+    expect(overlapping).toMatchObject({ normals_computed: 162, normals_repaired: 162 });
     expect(await counted(lookUp)).toMatchObject({ normals_computed: 0, normals_repaired: 0, read_backs: 1 });
   });
 

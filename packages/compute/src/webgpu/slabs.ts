@@ -76,6 +76,10 @@ export class SlabbedMap implements SurfaceMap {
         : [{ span, map: DeviceSurfaceMap.build(gpu, cloud, radius, leastNeighbours) }];
   }
 
+  fitAhead(): void {
+    for (const { map } of this.slabs) map.fitAhead();
+  }
+
   [Symbol.dispose](): void {
     for (const { map } of this.slabs) map[Symbol.dispose]();
   }

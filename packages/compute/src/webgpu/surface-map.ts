@@ -64,12 +64,15 @@ export class DeviceSurfaceMap implements Disposable {
     using reserved = gpu.take(4, 4);
     const kernels = { measure: count / GROUP, reserve: bucketCount / GROUP, fill: count / GROUP };
     gpu.run('grid', { ...map.buffers, points: pointsOf(cloud), reserved }, map.params, kernels);
-    if (count <= FITTED_AT_ONCE) {
-      gpu.run('allPlanes', map.buffers, map.params, { fitAll: count / TILE });
-      gpu.counters.normals_computed += count;
-      gpu.submit();
-    }
     return map;
+  }
+
+  fitAhead(): void {
+    const { gpu, count } = this;
+    if (count > FITTED_AT_ONCE) return;
+    gpu.run('allPlanes', this.buffers, this.params, { fitAll: count / TILE });
+    gpu.counters.normals_computed += count;
+    gpu.submit();
   }
 
   /** The same map, which stays on the device until both are disposed. */
