@@ -22,15 +22,14 @@ export const borderedBand = (size: number, width: number, extra: number): Border
   border: new Float64Array(extra * (size + extra)),
 });
 
+// prettier-ignore
 function dotRuns(a: Float64Array, from: number, b: Float64Array, to: number, length: number): number {
-  let even = 0;
-  let odd = 0;
-  let k = 0;
-  for (; k + 1 < length; k += 2) {
-    even += a[from + k] * b[to + k];
-    odd += a[from + k + 1] * b[to + k + 1];
+  let w = 0, x = 0, y = 0, z = 0, i = from, j = to;
+  for (const end = from + length - 3; i < end; i += 4, j += 4) {
+    w += a[i] * b[j]; x += a[i + 1] * b[j + 1]; y += a[i + 2] * b[j + 2]; z += a[i + 3] * b[j + 3];
   }
-  return even + odd + (k < length ? a[from + k] * b[to + k] : 0);
+  for (const end = from + length; i < end; i++, j++) w += a[i] * b[j];
+  return w + x + (y + z);
 }
 
 /** L · Lᵀ of a bordered band, which has the same shape. It costs time in proportion to the band's length. */
