@@ -6,7 +6,7 @@ import { readResult } from '@rigcal/report';
 import { errorsOf, writeBag, type RigSpec } from '@rigcal/sim';
 import { runCli } from './run-cli';
 
-export interface SensorTrial {
+interface SensorTrial {
   readonly frame: string;
   readonly kind: 'lidar' | 'imu';
   readonly verdict: Verdict;

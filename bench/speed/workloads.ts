@@ -18,7 +18,7 @@ export interface Source {
 }
 
 /** Its input is made once, in a folder of its own, and is not timed. */
-export type Workload = { readonly large?: true; prepare(folder: string, source: Source): Promise<void> } & (
+type Workload = { readonly large?: true; prepare(folder: string, source: Source): Promise<void> } & (
   | { readonly passes: number; load(folder: string): Promise<(compute: Compute) => Promise<Pass>> }
   | { commandLine(folder: string, backend: string): Promise<[script: string, ...args: string[]]> }
 );

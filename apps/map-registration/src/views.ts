@@ -1,5 +1,5 @@
 import type { Compute } from '@rigcal/compute';
-import { referenceTime, type Estimate, type LidarData, type Track } from '@rigcal/estimation';
+import { referenceTime, withoutTimes, type Estimate, type Track, type TrackedReturns } from '@rigcal/estimation';
 import { clamp, compose } from '@rigcal/geometry';
 import { publication, type Publication } from '@rigcal/graph';
 import { addSeconds, toScanMessage } from '@rigcal/messages';
@@ -12,7 +12,7 @@ const HALF_SPAN = 1;
 
 interface Viewer {
   readonly name: string;
-  readonly data: Pick<LidarData, 'returns' | 'track'>;
+  readonly data: TrackedReturns;
 }
 type Placed = Viewer & { readonly estimate: Estimate };
 
@@ -44,8 +44,8 @@ export async function* publishViews(
   }));
   for (const { name, data, time } of [{ ...reference, time: instant }, ...others]) {
     const seen = await viewAround(compute, data, time, HALF_SPAN, VIEW_POINTS);
-    const points = seen.map((value, at) => (at % 4 === 3 ? 0 : value));
-    const scan = { stamp: addSeconds(origin, instant), points, beams: new Uint16Array(points.length / 4) };
+    const returns = withoutTimes({ points: seen, beams: new Uint16Array(seen.length / 4) });
+    const scan = { stamp: addSeconds(origin, instant), ...returns };
     yield publication(topics.view.of(name), toScanMessage(scan, name));
   }
 }

@@ -26,7 +26,7 @@ export interface VectorPair {
   readonly columns?: readonly Vec3[];
 }
 
-export interface MotionProblem {
+interface MotionProblem {
   /** Rotations over short spans. */
   readonly turns: readonly VectorPair[];
   /** Displacements or accelerations, which involve the further unknowns. */

@@ -70,7 +70,7 @@ function searchClock(reference: Track, sensor: Track): number[] {
   return dips.filter(({ cost }) => cost <= AS_GOOD * best + 0.02).map(({ offset }) => offset);
 }
 
-export interface ClockMatch {
+interface ClockMatch {
   /** Roughly right. Of several that fit the turning, the nearest to the stamps; if none does, what they suggest. */
   readonly timeOffset: number;
   /** How many offsets fit the turning. Those that the stamps clearly speak against are not counted. */

@@ -1,4 +1,4 @@
-export interface Grouped {
+interface Grouped {
   /** The items' indices, group after group, each group in its original order. */
   readonly order: Uint32Array;
   /** Where each group starts in `order`, and their total at the end. */

@@ -19,6 +19,9 @@ export interface LidarData {
   readonly fixes: readonly PoseFix[];
 }
 
+/** Returns, and a trajectory to place them by, which may be better than their own odometry. */
+export type TrackedReturns = Pick<LidarData, 'returns' | 'track'>;
+
 /** Odometry's own jitter stays within these, in metres and radians. */
 const STILL = { translation: 0.02, rotation: 0.004 };
 

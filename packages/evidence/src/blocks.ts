@@ -16,6 +16,9 @@ export const joinBlocks = (blocks: readonly Block[]): Block => ({
   gradient: blocks[0].gradient.map((_, i) => sum(blocks.map(({ gradient }) => gradient[i]))),
 });
 
+export const gaussNewtonStep = ({ information, gradient }: Block): number[] =>
+  solveVector(information, gradient).map((value) => -value);
+
 /** The Gauss-Newton step from the estimate on all the data to the one without this block. */
 export const stepWithout = (information: Matrix, block: Block): number[] =>
   solveVector(Matrix.sub(information, block.information), block.gradient);

@@ -6,7 +6,7 @@ import { HELD_OUT_FOLD, runControls, withoutFold } from './controls';
 import type { Fit, Score } from './fit';
 import type { Evidence } from './schema';
 
-export type FitEvidence = Pick<Evidence, 'marginal_covariance' | 'jackknife' | 'holdout' | 'controls' | 'cross_checks'>;
+type FitEvidence = Pick<Evidence, 'marginal_covariance' | 'jackknife' | 'holdout' | 'controls' | 'cross_checks'>;
 
 const FEWEST_BLOCKS = 4;
 

@@ -1,4 +1,4 @@
-import { cross, principalAxes, range, vec3At } from '@rigcal/geometry';
+import { cross, leastBy, principalAxes, range, vec3At } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
 import { AXES, perAxis } from './axes';
 import type { Evidence } from './schema';
@@ -98,7 +98,7 @@ export function uninformedDirections(evidence: Evidence, axes: readonly number[]
       const vector = range(AXES.length).map((axis) =>
         axes.includes(axis) ? direction[axes.indexOf(axis)] * scales[axes.indexOf(axis)] : 0,
       );
-      const largest = vector.reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a));
+      const largest = leastBy(vector, (value) => -Math.abs(value));
       return vector.map((value) => value / (Math.sign(largest) * Math.hypot(...vector)) + 0);
     });
 }

@@ -1,10 +1,11 @@
 import { multiply3, transpose3, type Mat3 } from './matrix3';
 import { nudge, type Pose } from './pose';
 import { conjugate, expRotation, inverseLeftJacobian, logRotation, multiplyQuat, toMatrix } from './rotation';
+import { clamp } from './statistics';
 import { addScaled, scale, subtract, type Vec3 } from './vector';
 
 /** The rotation from one control to the next. */
-export interface SplineLink {
+interface SplineLink {
   /** Log(Rᵢᵀ · Rᵢ₊₁) */
   readonly turn: Vec3;
   /** Turning the controls by δᵢ and δᵢ₊₁ about the world's axes changes `turn` by slope · (δᵢ₊₁ − δᵢ). */
@@ -45,7 +46,7 @@ export const nudgeSpline = ({ start, spacing, controls }: Spline, step: ArrayLik
 /** Beyond its ends a spline continues its outermost segments. */
 export function locate(spline: Spline, time: number): { segment: number; fraction: number } {
   const position = (time - spline.start) / spline.spacing;
-  const segment = Math.min(Math.max(Math.floor(position), 0), segmentCount(spline) - 1);
+  const segment = clamp(Math.floor(position), 0, segmentCount(spline) - 1);
   return { segment, fraction: position - segment };
 }
 

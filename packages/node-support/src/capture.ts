@@ -1,49 +1,10 @@
 import type { NodeContext } from '@rigcal/graph';
-import {
-  fromScanMessage,
-  fromVector3,
-  secondsBetween,
-  toNanoseconds,
-  type Imu,
-  type MessageTypes,
-  type TypeName,
-} from '@rigcal/messages';
-import type { ImuSample } from '@rigcal/estimation';
-import type { Vec3 } from '@rigcal/geometry';
+import { fromScanMessage, type MessageTypes, type TypeName } from '@rigcal/messages';
 import { eventsOf, topics, topicToken, type EventOf, type RigSensor, type TopicFamily } from '@rigcal/protocol';
 import { defer, filter, map, merge, take, tap, type Observable } from 'rxjs';
-import { sinceLastLeap } from './clock-jump';
+import { ImuLog } from './imu-log';
 import { LidarLog } from './lidar-log';
 import type { CalibrationParameters } from './parameters';
-
-export type ImuReading = Pick<Imu, 'header' | 'angular_velocity' | 'linear_acceleration'>;
-
-export class ImuLog {
-  private readonly readings: { stamp: bigint; rate: Vec3; force: Vec3 }[] = [];
-
-  add({ header, angular_velocity, linear_acceleration }: ImuReading): void {
-    this.readings.push({
-      stamp: toNanoseconds(header.stamp),
-      rate: fromVector3(angular_velocity),
-      force: fromVector3(linear_acceleration),
-    });
-  }
-
-  get count(): number {
-    return this.readings.length;
-  }
-
-  /** The instant its times are counted from. */
-  get origin(): bigint {
-    return this.readings[this.count - 1].stamp;
-  }
-
-  data(): ImuSample[] {
-    return this.readings
-      .slice(sinceLastLeap(this.readings))
-      .map(({ stamp, rate, force }) => ({ time: secondsBetween(this.origin, stamp), rate, force }));
-  }
-}
 
 /** A whole recording, or a stretch of a live run, as one calibration node kept it. */
 export interface Capture {

@@ -8,8 +8,7 @@ import {
   type SurfaceMap,
 } from '@rigcal/compute';
 import { nudgeCalibration, type Calibration } from '@rigcal/estimation';
-import type { Block } from '@rigcal/evidence';
-import { solveVector } from '@rigcal/geometry';
+import { gaussNewtonStep, type Block } from '@rigcal/evidence';
 import { Matrix } from 'ml-matrix';
 import type { ReferenceMap } from './reference-map';
 
@@ -34,7 +33,7 @@ export const gateFor = (map: SurfaceMap, cutoff: number): Gate => ({
 /** Keeps one rough step within a few decimetres, degrees and hundredths of a second, and leaves the drift alone. */
 const DAMPING = [0.1, 0.1, 0.1, 0.03, 0.03, 0.03, 0.01, 1e-9].map((spread) => 1 / spread ** 2);
 
-export interface Descent {
+interface Descent {
   readonly calibration: Calibration;
   /** From before the last step. */
   readonly sums: MatchSums;
@@ -62,7 +61,7 @@ export async function descend(
       const { information, gradient } = blockOf(found[index], unitVariance(found[index]));
       return nudgeCalibration(
         calibration,
-        solveVector(information.add(Matrix.diag(DAMPING)), gradient).map((value) => -value),
+        gaussNewtonStep({ information: information.add(Matrix.diag(DAMPING)), gradient }),
       );
     });
   }

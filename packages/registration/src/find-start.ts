@@ -25,7 +25,7 @@ const TELLING_TURN = 1;
 const CONVINCING = 0.8;
 const VIEW = { instant: 0.25, stretch: 5, returns: 100_000 };
 
-export interface Start {
+interface Start {
   readonly calibration: Calibration;
   readonly search: NonNullable<Evidence['search']>;
 }

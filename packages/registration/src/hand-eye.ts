@@ -1,5 +1,5 @@
 import { alignMotions, motionBetween, timesWithin, type Track } from '@rigcal/estimation';
-import { addScaled, BASIS, logRotation, norm, rotate, subtract, vec3At, type Pose } from '@rigcal/geometry';
+import { addScaled, BASIS, leastBy, logRotation, norm, rotate, subtract, vec3At, type Pose } from '@rigcal/geometry';
 
 const SPAN = 1;
 const STEP = 0.1;
@@ -30,7 +30,7 @@ export function handEyeMounts(reference: Track, sensor: Track, timeOffset: numbe
     headings: moves,
     spreads: BASIS.map(() => LEVER_SPREAD),
   });
-  const axis = turns.map(({ reference: turn }) => turn).reduce((a, b) => (norm(b) > norm(a) ? b : a));
+  const axis = leastBy(turns, (turn) => -norm(turn.reference)).reference;
   return HEIGHTS.map((height) => ({
     rotation,
     translation: addScaled(vec3At(unknowns), axis, height / (norm(axis) || 1)),

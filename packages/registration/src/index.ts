@@ -1,4 +1,4 @@
-export { registerRig, type LidarRig } from './register-rig';
+export { registerRig } from './register-rig';
 export { snapshotData } from './snapshot';
 export { viewAround } from './view';
 export { recheckLidars } from './recheck-lidars';

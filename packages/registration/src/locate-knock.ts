@@ -1,6 +1,6 @@
 import type { Compute } from '@rigcal/compute';
 import { BLOCKS, groupByKey, pickReturns, referenceTime, returnsWithin, thinReturns } from '@rigcal/estimation';
-import type { Calibration, Returns, Span, Track } from '@rigcal/estimation';
+import type { Calibration, Returns, Span, TrackedReturns } from '@rigcal/estimation';
 import { levelChange } from '@rigcal/evidence';
 import { range } from '@rigcal/geometry';
 import { gateFor } from './descend';
@@ -14,7 +14,7 @@ const CUTOFF = 0.25;
 /** Seconds of the reference's returns beyond the search, for a map of all that the LiDAR saw in it. */
 const MAP_MARGIN = 5;
 
-export interface KnockedLidar {
+interface KnockedLidar {
   readonly returns: Returns;
   readonly track: Span;
   /** The one after the knock. */
@@ -26,7 +26,7 @@ export interface KnockedLidar {
 /** The instant, on the reference's clock, from which a LiDAR's returns lie on the map with its final mount. */
 export async function locateKnock(
   compute: Compute,
-  reference: { readonly returns: Returns; readonly track: Track },
+  reference: TrackedReturns,
   { returns, track, calibration, movedAt }: KnockedLidar,
 ): Promise<number> {
   const block = (track.to - track.from) / BLOCKS.time;

@@ -10,8 +10,16 @@ import {
 } from '@rigcal/compute';
 import { anchored, BLOCKS, calibrationError, nudgeCalibration } from '@rigcal/estimation';
 import type { Anchor, Calibration, Returns, Span } from '@rigcal/estimation';
-import { AXES, type Block, type Evidence, type Fit, type Grouping, type Score } from '@rigcal/evidence';
-import { clamp, invertDefinite, range, solveVector } from '@rigcal/geometry';
+import {
+  AXES,
+  gaussNewtonStep,
+  type Block,
+  type Evidence,
+  type Fit,
+  type Grouping,
+  type Score,
+} from '@rigcal/evidence';
+import { clamp, invertDefinite, range, sum } from '@rigcal/geometry';
 import { sortIntoCells, type SortedReturns } from './cells';
 import { blockOf, gateFor, unitVariance } from './descend';
 import type { ReferenceMap } from './reference-map';
@@ -31,7 +39,7 @@ const PATTERN_SHARE = 0.002;
 export class MapFit implements Disposable {
   calibration: Calibration;
   readonly rounds: Evidence['rounds'] = [];
-  private cutoff: number;
+  private cutoff = CUTOFF.most;
   private readonly cloud: Cloud;
 
   private constructor(
@@ -42,7 +50,6 @@ export class MapFit implements Disposable {
   ) {
     this.cloud = compute.upload(sorted.returns.points);
     this.calibration = anchor.start;
-    this.cutoff = CUTOFF.most;
   }
 
   static async of(
@@ -70,7 +77,7 @@ export class MapFit implements Disposable {
   private primaryRuns(blocks: readonly number[]): { first: number; count: number }[] {
     return blocks.map((block) => {
       const cells = this.sorted.cells.filter((cell) => cell.blocks[this.sorted.primary] === block);
-      return { first: cells[0]?.first ?? 0, count: cells.reduce((total, { count }) => total + count, 0) };
+      return { first: cells[0]?.first ?? 0, count: sum(cells.map(({ count }) => count)) };
     });
   }
 
@@ -79,14 +86,11 @@ export class MapFit implements Disposable {
     for (let settled = false; !settled && this.rounds.length < MOST_ROUNDS;) {
       const [sums] = await this.match([{ first: 0, count: this.cloud.count }], [this.calibration]);
       if (sums.inliers === 0) return;
-      const { information, gradient } = anchored(blockOf(sums, unitVariance(sums)), this.calibration, this.anchor);
-      const next = nudgeCalibration(
-        this.calibration,
-        solveVector(information, gradient).map((value) => -value),
-      );
+      const equations = anchored(blockOf(sums, unitVariance(sums)), this.calibration, this.anchor);
+      const next = nudgeCalibration(this.calibration, gaussNewtonStep(equations));
       const change = calibrationError(next, this.calibration).slice(0, AXES.length);
       const cutoff = clamp(CUTOFF_STDS * noiseOf(sums), CUTOFF.least, CUTOFF.most);
-      const variances = invertDefinite(information).diag();
+      const variances = invertDefinite(equations.information).diag();
       settled =
         Math.abs(cutoff / this.cutoff - 1) < 0.1 &&
         change.every((value, axis) => value ** 2 < SETTLED ** 2 * variances[axis]);

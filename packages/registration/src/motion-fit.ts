@@ -14,13 +14,14 @@ import {
   AXES,
   findMove,
   gatherEvidence,
+  gaussNewtonStep,
   joinBlocks,
   type Block,
   type Evidence,
   type Fit,
   type Score,
 } from '@rigcal/evidence';
-import { compose, DEGREE, poseError, range, robustStd, solveVector, sum } from '@rigcal/geometry';
+import { compose, DEGREE, poseError, range, robustStd, sum } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
 import { handEyeMounts } from './hand-eye';
 import type { Obstacle, Registration } from './register-lidar';
@@ -85,8 +86,7 @@ export async function fitMotion(
   while (rounds.length < ROUNDS) {
     const errors = times.map((time) => disagreement(reference, sensor, time, calibration));
     noise = [0, 3].map((first) => Math.max(robustStd(errors.flatMap((error) => error.slice(first, first + 3))), 1e-5));
-    const { information, gradient } = anchored(joinBlocks(range(BLOCKS.time).map(linearize)), calibration, anchor);
-    const step = solveVector(information, gradient).map((value) => -value);
+    const step = gaussNewtonStep(anchored(joinBlocks(range(BLOCKS.time).map(linearize)), calibration, anchor));
     calibration = nudgeCalibration(calibration, step);
     rounds.push({ change: step.slice(0, AXES.length), noise: { displacement: noise[0], turn: noise[1] } });
   }

@@ -30,7 +30,7 @@ export interface Runner {
   readonly seeded: boolean;
 }
 
-export interface Course {
+interface Course {
   readonly reference: ReferenceMap;
   readonly returns: Returns;
   readonly timeOffset: number;

@@ -10,7 +10,7 @@ const OVERCOUNT = 16;
 /** In voxels, one for each step. The wide ones reach a LiDAR that was knocked by ten degrees. */
 const CUTOFFS = { coarse: [8, 5, 3, 2], fine: [1, 0.5, 0.5, 0.4, 0.4] };
 
-export interface PlacedReturns {
+interface PlacedReturns {
   readonly returns: Returns;
   readonly calibration: Calibration;
 }

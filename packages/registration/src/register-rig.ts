@@ -1,6 +1,6 @@
 import type { Compute } from '@rigcal/compute';
 import { withoutBody } from '@rigcal/estimation';
-import type { Estimate, Hint, LidarData, Returns, Track } from '@rigcal/estimation';
+import type { Estimate, Hint, LidarData, TrackedReturns } from '@rigcal/estimation';
 import type { Scales } from '@rigcal/evidence';
 import { refineLidars } from '@rigcal/spline';
 import { placedHost, referenceHost, type Host } from './host';
@@ -12,7 +12,7 @@ export interface LidarRig {
   readonly method: 'map' | 'snapshot';
   readonly limits: Scales;
   /** Its track is the best trajectory known, not its odometry. */
-  readonly reference: { readonly returns: Returns; readonly track: Track };
+  readonly reference: TrackedReturns;
   readonly lidars: readonly { readonly name: string; readonly data: LidarData; readonly hint: Hint }[];
 }
 

@@ -1,12 +1,12 @@
 import { samplePath, type Compute } from '@rigcal/compute';
-import { motionBetween, placeReturns, returnsWithin, thinReturns, type Returns, type Track } from '@rigcal/estimation';
+import { motionBetween, placeReturns, returnsWithin, thinReturns, type TrackedReturns } from '@rigcal/estimation';
 
 const PATH_STEP = 0.02;
 
 /** x, y, z and a weight of one, for the returns around one instant, in the sensor's frame at that instant. */
 export function viewAround(
   compute: Compute,
-  { returns, track }: { returns: Returns; track: Track },
+  { returns, track }: TrackedReturns,
   time: number,
   halfSpan: number,
   most: number,

@@ -25,7 +25,7 @@ export interface InertialRig {
   readonly limits: Scales;
 }
 
-export interface InertialResult {
+interface InertialResult {
   /** The reference LiDAR's refined trajectory. */
   readonly trajectory: Track;
   readonly estimates: Estimate[];

@@ -5,7 +5,7 @@ const { floor, imul } = Math;
 /** Keys repeat every 1024 cells. Two far cells that share one are not planar together, and only lose their patch. */
 const keyOf = (x: number, y: number, z: number): number => (x & 1023) | ((y & 1023) << 10) | ((z & 1023) << 20);
 
-/** Numbers keys in order of appearance. A Map took most of the time of finding planes. */
+/** Numbers keys in order of appearance. A Map would be most of the cost of finding planes. */
 class Numbering {
   count = 0;
   private keys = new Int32Array(1024).fill(-1);

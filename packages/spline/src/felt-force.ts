@@ -1,7 +1,7 @@
 import { firstAfter, timesWithin, type ImuSample, type Span } from '@rigcal/estimation';
 import { add, addScaled, rotate, scale, ZERO, type Quat, type Vec3 } from '@rigcal/geometry';
 
-export interface FeltForce {
+interface FeltForce {
   readonly time: number;
   readonly force: Vec3;
 }

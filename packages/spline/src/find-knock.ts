@@ -18,7 +18,7 @@ const QUIETER = 2;
 const isQuieter = (noise: ImuNoise, than: ImuNoise): boolean =>
   [0, 3].some((first) => QUIETER * norm(vec3At(noise, first)) < norm(vec3At(than, first)));
 
-export interface Suspect {
+interface Suspect {
   readonly imu: Imu;
   readonly index: number;
   readonly fit: ImuFit;

@@ -19,7 +19,7 @@ const LEAST_ASPECT = 5;
 /** In units of the typical noise: no patch is trusted beyond the first, or kept beyond the second. */
 const THICKNESS = { least: 0.3, most: 1.5 };
 
-export interface PlaneMap {
+interface PlaneMap {
   /** Their noise is a multiple of each point's own. */
   readonly planes: Plane[];
   /** For each point, its plane or -1. */

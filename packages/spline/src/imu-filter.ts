@@ -10,7 +10,7 @@ const OUTPUT_RATE = 40;
 /** A longer silence, in seconds and in sample intervals, is not filtered across. */
 const GAP = { seconds: 0.04, intervals: 3.5 };
 
-export interface FilteredImu {
+interface FilteredImu {
   readonly samples: ImuSample[];
   /** What each sample's std would be if its neighbours' noise were independent of it. */
   readonly noise: ImuNoise;

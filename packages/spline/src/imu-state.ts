@@ -1,5 +1,5 @@
 import { CALIBRATION_UNKNOWNS, nudgeCalibration, type Anchor, type Calibration, type Span } from '@rigcal/estimation';
-import { add, norm, subtract, vec3At, type Vec3 } from '@rigcal/geometry';
+import { add, clamp, norm, subtract, vec3At, type Vec3 } from '@rigcal/geometry';
 import { addAnchor, beginOne, thrice } from './motion-priors';
 import type { Rows } from './rows';
 
@@ -41,7 +41,7 @@ export const nudgeImu = (state: ImuState, step: Float64Array): ImuState => ({
 
 export function biasKnot({ biases, biasSpan }: ImuState, time: number): { knot: number; fraction: number } {
   const position = ((time - biasSpan.from) / (biasSpan.to - biasSpan.from)) * (biases.length - 1);
-  const knot = Math.max(0, Math.min(Math.floor(position), biases.length - 2));
+  const knot = clamp(Math.floor(position), 0, biases.length - 2);
   return { knot, fraction: position - knot };
 }
 

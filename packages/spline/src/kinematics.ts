@@ -23,7 +23,7 @@ import type { Mat3, Spline, Vec3 } from '@rigcal/geometry';
 import type { Rows } from './rows';
 
 /** A derivative by the turn of each of a segment's three links. */
-export type ByLinks = readonly Mat3[];
+type ByLinks = readonly Mat3[];
 
 /** The angular motion on entering one link of a segment, in the frame that it leads to, and on leaving it. */
 interface Passage {

@@ -26,7 +26,7 @@ export const overlay = (divisions: readonly (readonly Block[])[]): Block[] =>
   divisions[0].map((_, block) => joinBlocks(divisions.map((blocks) => blocks[block])));
 
 /** The whole fit, reduced to one sensor's seven axes. The groupings hold the LiDARs' residuals alone. */
-export interface Marginal extends Pick<Fit, 'information' | 'groupings'> {
+interface Marginal extends Pick<Fit, 'information' | 'groupings'> {
   /** For each axis, how all the unknowns follow a unit step of it. */
   readonly paths: readonly Step[];
   readonly driftStd: number;

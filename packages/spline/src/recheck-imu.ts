@@ -27,7 +27,7 @@ const GYRO_ERROR = 0.002;
 const STEPS = 3;
 const PROBE = 1e-5;
 
-export interface PlacedSamples {
+interface PlacedSamples {
   readonly samples: readonly ImuSample[];
   readonly calibration: Calibration;
   readonly gyroBias: Vec3;

@@ -1,6 +1,6 @@
 import type { Compute } from '@rigcal/compute';
 import { isStill, referenceTime, thinReturns, timesWithin, withoutTimes } from '@rigcal/estimation';
-import type { Calibration, Hint, Returns, Span, Track } from '@rigcal/estimation';
+import type { Calibration, Hint, Returns, Span, Track, TrackedReturns } from '@rigcal/estimation';
 import { jackknives, type Evidence, type Scales } from '@rigcal/evidence';
 import { clamp, IDENTITY, invertDefinite } from '@rigcal/geometry';
 import { marginalise } from './marginal';
@@ -20,8 +20,8 @@ const spanOf = ({ points }: Returns, calibration: Calibration): Span => ({
   to: referenceTime(calibration, points[points.length - 1]),
 });
 
-export interface PlacedRig {
-  readonly reference: { readonly returns: Returns; readonly track: Track };
+interface PlacedRig {
+  readonly reference: TrackedReturns;
   readonly lidars: readonly { readonly returns: Returns; readonly start: Calibration; readonly hint: Hint }[];
   readonly limits: Scales;
 }

@@ -7,7 +7,7 @@ const UNKNOWNS = AXES.length;
 const PRODUCTS = ((UNKNOWNS + 1) * (UNKNOWNS + 2)) / 2;
 
 /** A way to share rows out among so many blocks. */
-export interface Division {
+interface Division {
   readonly count: number;
   readonly blockOf: Uint8Array;
 }

@@ -1,6 +1,7 @@
 import { secondsBetween } from '@rigcal/messages';
 import type { RigSensor } from '@rigcal/protocol';
-import { ImuLog, oneEach, type Capture, type ImuReading } from '../capture';
+import { oneEach, type Capture } from '../capture';
+import { ImuLog, type ImuReading } from '../imu-log';
 import { LidarLog } from '../lidar-log';
 import type { KeptScan } from './recent';
 
