@@ -1,7 +1,7 @@
 import { enterStage, type Compute } from '@rigcal/compute';
 import { lidarWithin, noEstimate, trackThrough, type Estimate } from '@rigcal/estimation';
 import { fromPoseMessage, secondsBetween, toNanoseconds, type Path } from '@rigcal/messages';
-import { hintFor, limitsOf, sensorResult, workRecord, type Solved, type Task } from '@rigcal/node-support';
+import { hintFor, limitsOf, originGapOf, sensorResult, workRecord, type Solved, type Task } from '@rigcal/node-support';
 import { latestMounts, locateKnock, registerRig } from '@rigcal/registration';
 import { publishViews } from './views';
 
@@ -13,7 +13,7 @@ export async function* solve(compute: Compute, { capture, parameters, trajectory
   const lidars = [];
   for (const sensor of capture.sensors.filter(({ kind }) => kind === 'lidar')) {
     const lidar = capture.lidar(sensor);
-    const originGap = lidar.count > 0 ? secondsBetween(lidar.origin, log.origin) : 0;
+    const originGap = originGapOf(lidar, log);
     const hint = hintFor(sensor, originGap);
     if (lidar.count > 0) lidars.push({ name: sensor.name, sensor, originGap, hint, data: lidar.data() });
     else yield sensorResult(sensor, noEstimate(hint, 'It sent no usable scan.'), originGap);

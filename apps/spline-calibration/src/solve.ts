@@ -1,8 +1,8 @@
 import { enterStage, type Compute } from '@rigcal/compute';
 import { chooseSpan, lidarWithin, timesWithin, type Track } from '@rigcal/estimation';
 import { publication } from '@rigcal/graph';
-import { addSeconds, fromNanoseconds, secondsBetween, toPoseMessage, type Path } from '@rigcal/messages';
-import { hintFor, limitsOf, sensorResult, workRecord, type Solved, type Task } from '@rigcal/node-support';
+import { addSeconds, fromNanoseconds, toPoseMessage, type Path } from '@rigcal/messages';
+import { hintFor, limitsOf, originGapOf, sensorResult, workRecord, type Solved, type Task } from '@rigcal/node-support';
 import { odometryFrame, topics } from '@rigcal/protocol';
 import { calibrateImus, followImus } from '@rigcal/spline';
 
@@ -30,7 +30,7 @@ export async function* solve(compute: Compute, { capture, parameters }: Task): A
     .filter(({ kind }) => kind === 'imu')
     .map((sensor) => {
       const imu = capture.imu(sensor);
-      const originGap = imu.count > 0 ? secondsBetween(imu.origin, log.origin) : 0;
+      const originGap = originGapOf(imu, log);
       return { sensor, originGap, samples: imu.data(), hint: hintFor(sensor, originGap) };
     });
   const span = chooseSpan(whole);

@@ -1,6 +1,8 @@
 import { quantile } from '@rigcal/geometry';
 import type { Span } from './track';
 
+/** A sweep with fewer returns than this shows nothing. */
+const LEAST_RETURNS = 50;
 const RANGE_SAMPLES = 1000;
 const LOTS = 2 ** 30 - 1;
 const RANK_BITS = 13;
@@ -11,6 +13,8 @@ export interface Returns {
   readonly points: Float32Array;
   readonly beams: Uint16Array;
 }
+
+export const isBlind = (points: Float32Array): boolean => points.length < 4 * LEAST_RETURNS;
 
 export function pickReturns({ points, beams }: Returns, indices: ArrayLike<number>): Returns {
   const [pickedPoints, pickedBeams] = [new Float32Array(4 * indices.length), new Uint16Array(indices.length)];

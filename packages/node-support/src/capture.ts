@@ -1,5 +1,5 @@
 import type { NodeContext } from '@rigcal/graph';
-import { fromScanMessage, type MessageTypes, type TypeName } from '@rigcal/messages';
+import { fromScanMessage, secondsBetween, type MessageTypes, type TypeName } from '@rigcal/messages';
 import { eventsOf, topics, topicToken, type EventOf, type RigSensor, type TopicFamily } from '@rigcal/protocol';
 import { defer, filter, map, merge, take, tap, type Observable } from 'rxjs';
 import { ImuLog } from './imu-log';
@@ -14,6 +14,10 @@ export interface Capture {
   lidar(sensor: RigSensor): LidarLog;
   imu(sensor: RigSensor): ImuLog;
 }
+
+/** The reference's origin less a sensor's, in seconds. */
+export const originGapOf = (log: LidarLog | ImuLog, reference: LidarLog): number =>
+  log.count > 0 ? secondsBetween(log.origin, reference.origin) : 0;
 
 /** Every sensor's messages of one kind, with the sensor's token. */
 export const subscribeFamily = <Type extends TypeName>(

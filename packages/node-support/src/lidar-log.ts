@@ -1,4 +1,4 @@
-import { sampleSurfaces, thinReturns, trackThrough, type LidarData, type Returns } from '@rigcal/estimation';
+import { isBlind, sampleSurfaces, thinReturns, trackThrough, type LidarData, type Returns } from '@rigcal/estimation';
 import { interpolate, range, sum } from '@rigcal/geometry';
 import { fromPoseMessage, secondsBetween, toNanoseconds, type Odometry, type Path, type Scan } from '@rigcal/messages';
 import { sinceLastLeap } from './clock-jump';
@@ -25,7 +25,7 @@ function retime(points: Float32Array, start: number, pace: number): void {
 
 /** What is kept of one LiDAR's three topics, each of which has one message for each scan. */
 export class LidarLog {
-  private scans: { readonly stamp: bigint; readonly returns: Returns }[] = [];
+  private scans: { readonly stamp: bigint; readonly returns: Returns; readonly blind: boolean }[] = [];
   private readonly sweeps: Path[] = [];
   private readonly stds: number[][] = [];
   private perScan = RETURNS_PER_SCAN;
@@ -39,7 +39,7 @@ export class LidarLog {
 
   addSampled(stamp: bigint, sampled: Returns): void {
     const returns = this.perScan < RETURNS_PER_SCAN ? thinReturns(sampled, this.perScan) : sampled;
-    this.scans.push({ stamp, returns });
+    this.scans.push({ stamp, returns, blind: isBlind(sampled.points) });
     this.kept += returns.beams.length;
     if (this.kept * BYTES_PER_RETURN <= this.budgetBytes) return;
     this.perScan = Math.ceil(this.perScan / 2);
@@ -72,13 +72,16 @@ export class LidarLog {
       const [from, to] = [first, last].map(({ header }) => secondsBetween(this.origin, toNanoseconds(header.stamp)));
       return { time: (from + to) / 2, pose: interpolate(fromPoseMessage(first.pose), fromPoseMessage(last.pose), 0.5) };
     });
-    const fixes = middles.map((middle, index) => ({ ...middle, stds: this.stds[since + index] }));
+    const all = middles.map((middle, index) => ({ ...middle, stds: this.stds[since + index] }));
+    // Odometry only guesses the poses of blind sweeps, so to a calibration they are a gap.
+    const seen = all.filter((_, index) => !this.scans[since + index].blind);
+    const fixes = seen.length > 0 ? seen : all;
     return {
       returns: this.joinedReturns(since),
       fixes,
       track: trackThrough(
-        middles.map(({ time }) => time),
-        middles.map(({ pose }) => pose),
+        fixes.map(({ time }) => time),
+        fixes.map(({ pose }) => pose),
       ),
     };
   }

@@ -33,7 +33,7 @@ export function sensorResult(
   const { translation, rotation } = calibration.mount;
   const sign = rotation[3] < 0 ? -1 : 1;
   const moved =
-    movedAt === undefined
+    movedAt === undefined || evidence === null
       ? []
       : [
           `It moved on its mount, or its clock was stepped, shortly before the last ${(-movedAt).toFixed(0)} s of the data. The result holds for after that.`,

@@ -1,8 +1,8 @@
 import type { Compute } from '@rigcal/compute';
-import { isGap } from '@rigcal/estimation';
+import { isBlind, isGap } from '@rigcal/estimation';
 import { poseError } from '@rigcal/geometry';
 import { AT_REST } from './motion-filter';
-import { isBlind, sceneRange } from './sample';
+import { sceneRange } from './sample';
 import { unseenMotion, type Sweep, type SweepMotion } from './sweep';
 import { SweepQuestion } from './sweep-question';
 import { Tracker } from './tracker';
@@ -31,7 +31,7 @@ export class Odometry implements Disposable {
   /** When the sweeps started that came before the first usable one. */
   private readonly unseen: number[] = [];
   private lastSeen = Infinity;
-  /** The shortest time between two sweeps so far. */
+  /** The time between two sweeps. It grows only step by step, so that a gap does not pass for it. */
   private period = Infinity;
   private readonly readings: Reading[];
   private readonly question = new SweepQuestion();
@@ -76,7 +76,7 @@ export class Odometry implements Disposable {
     if (isBlind(points)) return false;
     const interval = start - this.lastSeen;
     const wasSilent = isGap(interval, this.period);
-    [this.lastSeen, this.period] = [start, Math.min(this.period, interval)];
+    [this.lastSeen, this.period] = [start, Math.min(2 * this.period, interval) || this.period];
     return wasSilent;
   }
 

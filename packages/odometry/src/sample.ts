@@ -1,11 +1,6 @@
 import { BodyMask } from '@rigcal/estimation';
 import { clamp, quantile, scramble } from '@rigcal/geometry';
 
-/** A sweep with fewer returns than this shows nothing. */
-const LEAST_RETURNS = 50;
-
-export const isBlind = (points: Float32Array): boolean => points.length < 4 * LEAST_RETURNS;
-
 const squaredRange = (p: Float32Array, at: number) => p[at] * p[at] + p[at + 1] * p[at + 1] + p[at + 2] * p[at + 2];
 
 /** The most returns that a sample may have. They are chosen among `CHOICE` times as many candidates. */

@@ -1,4 +1,5 @@
 import type { Compute } from '@rigcal/compute';
+import { isBlind } from '@rigcal/estimation';
 import { IDENTITY, norm, rotate, vec3At, type Pose } from '@rigcal/geometry';
 import { alignSweep, unaligned, type Alignment } from './align-sweep';
 import { Cadence, type Handover } from './cadence';
@@ -13,7 +14,7 @@ import {
   type Belief,
   type Motion,
 } from './motion-filter';
-import { isBlind, sceneRange } from './sample';
+import { sceneRange } from './sample';
 import { Sampler } from './sampler';
 import { Surroundings } from './surroundings';
 import { sweepMotion, sweepPath, type Sweep, type SweepMotion } from './sweep';

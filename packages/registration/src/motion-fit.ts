@@ -43,6 +43,63 @@ function disagreement(reference: Track, sensor: Track, time: number, calibration
 
 const weightOf = (relative: number): number => 1 / (1 + (relative / KNEE) ** 2);
 
+/** Spans overlap, so each counts for only its own step of time. */
+const SHARE = STEP / SPAN;
+
+function scoreOf(errors: readonly number[]): Score {
+  const inliers = errors.filter((error) => Math.abs(error) < KNEE);
+  const chi2 = -SHARE * KNEE ** 2 * sum(errors.map((error) => Math.log(weightOf(error))));
+  return { chi2, count: errors.length, inliers: inliers.length, squares: sum(inliers.map((error) => error ** 2)) };
+}
+
+/** The disagreements of two tracks over the spans that start at some times, by blocks of time. */
+class Disagreements {
+  noise = { displacement: 1, turn: 1 };
+  private readonly byBlock: number[][];
+
+  constructor(
+    private readonly reference: Track,
+    private readonly sensor: Track,
+    private readonly times: readonly number[],
+  ) {
+    const span = { from: times[0], to: times[times.length - 1] };
+    this.byBlock = range(BLOCKS.time).map((block) => times.filter((time) => timeBlock(time, span) === block));
+  }
+
+  readNoise(calibration: Calibration): void {
+    const errors = this.times.map((time) => disagreement(this.reference, this.sensor, time, calibration));
+    const noiseFrom = (first: number) =>
+      Math.max(robustStd(errors.flatMap((error) => error.slice(first, first + 3))), 1e-5);
+    this.noise = { displacement: noiseFrom(0), turn: noiseFrom(3) };
+  }
+
+  /** In units of their noise. */
+  errors(block: number, calibration: Calibration): number[] {
+    const { reference, sensor, noise } = this;
+    return this.byBlock[block].flatMap((time) =>
+      disagreement(reference, sensor, time, calibration).map(
+        (error, k) => error / (k < 3 ? noise.displacement : noise.turn),
+      ),
+    );
+  }
+
+  linearize(calibration: Calibration): Block[] {
+    return range(BLOCKS.time).map((block) => {
+      const errors = this.errors(block, calibration);
+      const slopes = slopesOf(
+        (trial) => this.errors(block, trial),
+        calibration,
+        (unknown) => DIFFERENCES[unknown],
+      );
+      const weighted = slopes.clone().mulRowVector(errors.map((error) => SHARE * weightOf(error)));
+      return {
+        information: weighted.mmul(slopes.transpose()),
+        gradient: weighted.mmul(Matrix.columnVector(errors)).getColumn(0),
+      };
+    });
+  }
+}
+
 /**
  * Places a LiDAR that shares no surface with any other by the motion it shares with the reference. That is several
  * times coarser than a map, and the stds say so.
@@ -55,64 +112,37 @@ export async function fitMotion(
   const [mount] = handEyeMounts(reference, sensor, timeOffset);
   const times = timesWithin({ from: sensor.from, to: sensor.to - SPAN }, STEP);
   if (!mount || times.length < 2 * BLOCKS.time) return 'unseen';
+  const terms = new Disagreements(reference, sensor, times);
   const anchor = { start: { mount, timeOffset, timeDrift: 0 }, hint };
-  const byBlock = range(BLOCKS.time).map((block) =>
-    times.filter((time) => timeBlock(time, { from: times[0], to: times[times.length - 1] }) === block),
-  );
+
   let calibration: Calibration = anchor.start;
-  let noise = [1, 1];
-  const errorsOf = (block: number, trial: Calibration) =>
-    byBlock[block].flatMap((time) =>
-      disagreement(reference, sensor, time, trial).map((error, k) => error / noise[Math.floor(k / 3)]),
-    );
-
-  // Spans overlap, so each counts for only its own step of time.
-  const share = STEP / SPAN;
-  const linearize = (block: number): Block => {
-    const errors = errorsOf(block, calibration);
-    const slopes = slopesOf(
-      (trial) => errorsOf(block, trial),
-      calibration,
-      (unknown) => DIFFERENCES[unknown],
-    );
-    const weighted = slopes.clone().mulRowVector(errors.map((error) => share * weightOf(error)));
-    return {
-      information: weighted.mmul(slopes.transpose()),
-      gradient: weighted.mmul(Matrix.columnVector(errors)).getColumn(0),
-    };
-  };
-
   const rounds: Evidence['rounds'] = [];
   while (rounds.length < ROUNDS) {
-    const errors = times.map((time) => disagreement(reference, sensor, time, calibration));
-    noise = [0, 3].map((first) => Math.max(robustStd(errors.flatMap((error) => error.slice(first, first + 3))), 1e-5));
-    const step = gaussNewtonStep(anchored(joinBlocks(range(BLOCKS.time).map(linearize)), calibration, anchor));
+    terms.readNoise(calibration);
+    const step = gaussNewtonStep(anchored(joinBlocks(terms.linearize(calibration)), calibration, anchor));
     calibration = nudgeCalibration(calibration, step);
-    rounds.push({ change: step.slice(0, AXES.length), noise: { displacement: noise[0], turn: noise[1] } });
+    rounds.push({ change: step.slice(0, AXES.length), noise: terms.noise });
   }
 
-  const blocks = range(BLOCKS.time).map(linearize);
+  const blocks = terms.linearize(calibration);
   const allInliers = blocks.map(() => 1);
   if (findMove(blocks, allInliers) !== undefined) return 'loose';
-  const scoreOf = (errors: number[]): Score => {
-    const inliers = errors.filter((error) => Math.abs(error) < KNEE);
-    const chi2 = -share * KNEE ** 2 * sum(errors.map((error) => Math.log(weightOf(error))));
-    return { chi2, count: errors.length, inliers: inliers.length, squares: sum(inliers.map((error) => error ** 2)) };
-  };
   const fit: Fit = {
     information: anchored(joinBlocks(blocks), calibration, anchor).information,
     groupings: [{ over: 'time', blocks }],
     score: async (steps, scored) =>
-      steps.map((step) => scored.map((block) => scoreOf(errorsOf(block, nudgeCalibration(calibration, step))))),
+      steps.map((step) => scored.map((block) => scoreOf(terms.errors(block, nudgeCalibration(calibration, step))))),
   };
-  const misfit = { displacement: noise[0] / ORDINARY.translation, turn: noise[1] / ORDINARY.rotation };
   const evidence: Evidence = {
     method: 'motion',
     limits,
     fixed: [...hint.fixed],
     ...(await gatherEvidence(fit, limits, hint.fixed)),
     rounds,
-    misfit,
+    misfit: {
+      displacement: terms.noise.displacement / ORDINARY.translation,
+      turn: terms.noise.turn / ORDINARY.rotation,
+    },
   };
   return { calibration, driftStd: driftStd(fit.information), evidence };
 }

@@ -1,5 +1,5 @@
 import type { Compute } from '@rigcal/compute';
-import { isStill, noEstimate, turnsUnevenly, withoutBody } from '@rigcal/estimation';
+import { isStill, movedLate, noEstimate, turnsUnevenly, withoutBody } from '@rigcal/estimation';
 import type { Estimate, Hint, ImuSample, LidarData, Track } from '@rigcal/estimation';
 import { LOOSE, type Scales } from '@rigcal/evidence';
 import { splinePose } from '@rigcal/geometry';
@@ -76,6 +76,11 @@ async function fitOnce(
   return { trajectory: { ...track, poseAt: (time) => splinePose(spline, time) }, outcomes };
 }
 
+function lastWord(outcome: Estimate | Knock, hint: Hint, movedAt: number | undefined): Estimate {
+  if ('soundFrom' in outcome) return noEstimate(hint, LOOSE);
+  return movedAt !== undefined && outcome.evidence === null ? movedLate(hint, movedAt) : { ...outcome, movedAt };
+}
+
 /** Fits one spline to the reference LiDAR and every IMU: their mounts, clocks and biases, with the evidence for them. */
 export async function calibrateImus(compute: Compute, rig: InertialRig): Promise<InertialResult> {
   const { track } = rig.reference;
@@ -94,11 +99,10 @@ export async function calibrateImus(compute: Compute, rig: InertialRig): Promise
     if (knocks === MOST_KNOCKS || outcomes.every((outcome) => !('soundFrom' in outcome))) {
       return {
         trajectory,
-        estimates: outcomes.map((outcome, index) =>
-          'soundFrom' in outcome ? noEstimate(imus[index].hint, LOOSE) : { ...outcome, movedAt: movedAt[index] },
-        ),
+        estimates: outcomes.map((outcome, index) => lastWord(outcome, imus[index].hint, movedAt[index])),
       };
     }
-    for (const [index, outcome] of outcomes.entries()) if ('soundFrom' in outcome) movedAt[index] = outcome.soundFrom;
+    for (const [index, outcome] of outcomes.entries())
+      if ('soundFrom' in outcome) movedAt[index] = Math.min(outcome.soundFrom, 0);
   }
 }

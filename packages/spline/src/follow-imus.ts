@@ -8,7 +8,7 @@ import {
   showsMove,
   unbrokenRuns,
 } from '@rigcal/estimation';
-import type { Estimate, ImuSample, LidarData, Span } from '@rigcal/estimation';
+import type { Estimate, ImuSample, LidarData, PoseFix } from '@rigcal/estimation';
 import { ZERO } from '@rigcal/geometry';
 import { calibrateImus, type InertialRig } from './calibrate-imus';
 import { findTilt } from './find-tilt';
@@ -16,8 +16,8 @@ import { recheckImu } from './recheck-imu';
 
 /** In seconds: enough to show a move that matters, and quick to fit. */
 const LATER_STRETCH = 20;
-/** The gyro is compared with odometry over the last so many seconds. The short spans catch a late turn, the long a small one. */
-const LAST_SECONDS = [1.5, 3, 6, 12, 24];
+/** The gyro is compared with odometry over the last so many sweeps. Few catch a late turn, and many a small one. */
+const LAST_SWEEPS = [15, 30, 60, 120, 240];
 /** The tilt check starts this many seconds early, to learn the usual change where the mount is known to hold. */
 const LEAD = 10;
 
@@ -32,27 +32,20 @@ function* laterStretches(whole: LidarData, end: number): Generator<LidarData> {
 }
 
 /** From when, on its own clock, an IMU's rates show it turned on its mount. */
-function findTurn(
-  { fixes }: LidarData,
-  run: Span,
-  samples: readonly ImuSample[],
-  estimate: Estimate,
-): number | undefined {
+function findTurn(fixes: readonly PoseFix[], samples: readonly ImuSample[], estimate: Estimate): number | undefined {
   const { calibration, biases } = estimate;
-  const starts = new Set(LAST_SECONDS.map((seconds) => Math.max(run.from, run.to - seconds)));
-  const start = [...starts].find((from) => {
-    const holds = (time: number) => time >= from && time <= run.to;
-    const recheck = recheckImu(
-      fixes.filter(({ time }) => holds(time)),
-      {
-        samples: samples.filter(({ time }) => holds(time + calibration.timeOffset)),
-        calibration,
-        gyroBias: biases?.gyro ?? ZERO,
-      },
-    );
-    return recheck && showsMove(estimate, recheck);
-  });
-  return start === undefined ? undefined : start - calibration.timeOffset;
+  const felt = fixes.filter(({ time }) => time - calibration.timeOffset < samples[samples.length - 1].time);
+  for (const count of new Set(LAST_SWEEPS.map((most) => Math.min(most, felt.length)).filter(Boolean))) {
+    const last = felt.slice(-count);
+    const from = last[0].time - calibration.timeOffset;
+    const recheck = recheckImu(last, {
+      samples: samples.filter(({ time }) => time >= from),
+      calibration,
+      gyroBias: biases?.gyro ?? ZERO,
+    });
+    if (recheck && showsMove(estimate, recheck)) return from;
+  }
+  return undefined;
 }
 
 /** An IMU is fitted alone, since over a short stretch one that has moved would spoil the others. */
@@ -73,14 +66,15 @@ async function followImu(
   }
   if (estimate.evidence === null) return estimate;
   const { track, fixes } = rig.reference;
-  const movedAt = unbrokenRuns(fixes)
-    .filter(({ to }) => to > since)
-    .map(
-      ({ from, to }) =>
-        findTurn(rig.reference, { from: Math.max(from, since), to }, imu.samples, estimate) ??
+  const unjudged = fixes.filter(({ time }) => time > since);
+  const movedAt =
+    findTurn(unjudged, imu.samples, estimate) ??
+    unbrokenRuns(fixes)
+      .filter(({ to }) => to > since)
+      .map(({ from, to }) =>
         findTilt({ ...track, from: Math.max(from, since - LEAD), to }, imu.samples, estimate, since),
-    )
-    .findLast((time) => time !== undefined);
+      )
+      .findLast((time) => time !== undefined);
   return movedAt === undefined ? estimate : movedLate(imu.hint, movedAt);
 }
 

@@ -3,18 +3,20 @@ import {
   Refit,
   slopesOf,
   smoothTrack,
+  unbrokenRuns,
   type Calibration,
   type ImuSample,
   type PoseFix,
   type Recheck,
+  type Span,
   type Track,
 } from '@rigcal/estimation';
 import { compose, invert, logRotation, mean, rotate, subtract, type Vec3 } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
 import { gyroTrack } from './imu-data';
 
-/** Turns are compared over this many seconds: far more than odometry's jitter, too few for a gyro to drift. */
-const TURN_SECONDS = 0.4;
+/** Turns are compared over the first of these that the data allows: beyond odometry's jitter, short of a gyro's drift. */
+const TURN_SECONDS = [0.4, 0.2];
 const LEAST_TURNS = 6;
 /** In radians: no odometry follows a turn better than this. */
 const LEAST_NOISE = 2e-4;
@@ -39,24 +41,32 @@ function miss(gyro: Track, { mount, timeOffset }: Calibration, [from, to]: reado
   return subtract(rotate(mount.rotation, felt), logRotation(compose(invert(from.pose), to.pose).rotation));
 }
 
+/** Those of one run, less its ends, which cannot be sharpened. */
+function sharpFixes(all: readonly PoseFix[], { from, to }: Span): PoseFix[] {
+  const fixes = all.filter(({ time }) => time >= from && time <= to);
+  const track = smoothTrack(fixes);
+  return fixes.slice(1, -1).map((fix) => ({ ...fix, pose: track.poseAt(fix.time) }));
+}
+
+const turnsOver = (run: readonly PoseFix[], seconds: number): PoseFix[][] =>
+  run.flatMap((from) => {
+    const to = run.find(({ time }) => time > from.time + 0.95 * seconds);
+    return to ? [[from, to]] : [];
+  });
+
 /** Compares an IMU's newest rates with the reference's odometry. It can tell a turn of the mount, but no shift. */
 export function recheckImu(
   fixes: readonly PoseFix[],
   { samples, calibration, gyroBias }: PlacedSamples,
 ): Recheck | undefined {
-  if (samples.length < 2) return undefined;
+  if (samples.length < 2 || fixes.length === 0) return undefined;
   const gyro = gyroTrack(samples.map((sample) => ({ ...sample, rate: subtract(sample.rate, gyroBias) })));
-  const track = smoothTrack(fixes);
-  const sharp = fixes.slice(1, -1).map((fix) => ({ ...fix, pose: track.poseAt(fix.time) }));
-  const covered = sharp.filter(({ time }) => {
-    const own = time - calibration.timeOffset;
-    return own > gyro.from && own < gyro.to;
-  });
-  const turns = covered.flatMap((from) => {
-    const to = covered.find(({ time }) => time > from.time + 0.95 * TURN_SECONDS);
-    return to ? [[from, to]] : [];
-  });
-  if (turns.length < LEAST_TURNS) return undefined;
+  const isFelt = (time: number) => time - calibration.timeOffset > gyro.from && time - calibration.timeOffset < gyro.to;
+  const runs = unbrokenRuns(fixes).map((run) => sharpFixes(fixes, run).filter(({ time }) => isFelt(time)));
+  const turns = TURN_SECONDS.map((seconds) => runs.flatMap((run) => turnsOver(run, seconds))).find(
+    ({ length }) => length >= LEAST_TURNS,
+  );
+  if (!turns) return undefined;
 
   const misses = (trial: Calibration) => turns.flatMap((turn) => miss(gyro, trial, turn));
   const refit = new Refit(calibration, OVERCOUNT);
