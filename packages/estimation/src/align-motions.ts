@@ -4,11 +4,14 @@ import {
   cross,
   dot,
   expRotation,
+  leastBy,
+  meanVector,
   median,
   multiplyQuat,
   nearestRotation,
   norm,
   principalAxes,
+  range,
   rotate,
   scale,
   solveVector,
@@ -50,9 +53,11 @@ function outerSum(pairs: readonly VectorPair[], weights: readonly number[]): Mat
   return Array.from(total);
 }
 
+const typicalOf = (errors: readonly number[]): number => Math.max(median(errors), 1e-4);
+
 /** Cauchy weights over the variance, both read from the errors themselves. */
 function weigh(errors: readonly number[]): number[] {
-  const typical = Math.max(median(errors), 1e-4);
+  const typical = typicalOf(errors);
   return errors.map((error) => 1 / (typical ** 2 + (error / 2) ** 2));
 }
 
@@ -84,6 +89,36 @@ function linearRows(
   };
 }
 
+type Rows = readonly ReturnType<typeof linearRows>[];
+
+const errorsOf = (rows: Rows, solution: readonly number[]): number[] =>
+  rows.map(({ columns, target }) =>
+    norm(columns.reduce((rest, column, k) => addScaled(rest, column, -solution[k]), target)),
+  );
+
+/** One pass of reweighted least squares. Without stiffness, (cos ψ, sin ψ) may leave the circle and so cross it. */
+function refit(
+  groups: readonly Rows[],
+  prior: readonly number[],
+  [cosine, sine, ...rest]: readonly number[],
+  stiffness: number,
+): number[] {
+  const angle = Math.atan2(sine, cosine);
+  const heading = prior.map((_, index) => [Math.cos(angle), Math.sin(angle)][index] ?? 0);
+  const information = heading.map((a, i) => heading.map((b, j) => stiffness * a * b + (i === j ? prior[i] : 0)));
+  const pull = heading.map((value) => (stiffness + 1) * value);
+  for (const rows of groups) {
+    const weights = weigh(errorsOf(rows, [...heading.slice(0, 2), ...rest]));
+    rows.forEach(({ columns, target }, row) => {
+      for (let i = 0; i < columns.length; i++) {
+        pull[i] += weights[row] * dot(columns[i], target);
+        for (let j = 0; j < columns.length; j++) information[i][j] += weights[row] * dot(columns[i], columns[j]);
+      }
+    });
+  }
+  return solveVector(new Matrix(information), pull);
+}
+
 /**
  * Hand-eye alignment in closed form. The turns fix the rotation up to a turn about their main axis, which on flat
  * ground is their only one. That turn and the further unknowns then enter the equations linearly.
@@ -100,37 +135,23 @@ export function alignMotions({ turns, moves, headings, spreads }: MotionProblem)
   const axis = vec3At(principalAxes(Matrix.from1DArray(3, 3, spread))[2].direction);
   const groups = [turns, moves].map((pairs) => pairs.map((pair) => linearRows(pair, rough, axis)));
   const prior = [1, 1, ...spreads.map((value) => 1 / value ** 2)];
-  let solution = prior.map((_, index): number => (index === 0 ? 1 : 0));
-  for (let pass = 0; pass < REWEIGHTINGS; pass++) {
-    const angle = Math.atan2(solution[1], solution[0]);
-    const heading = prior.map((_, index) => [Math.cos(angle), Math.sin(angle)][index] ?? 0);
-    solution = [...heading.slice(0, 2), ...solution.slice(2)];
-    const stiffness = pass === 0 ? 0 : CIRCLE_STIFFNESS;
-    const information = heading.map((a, i) => heading.map((b, j) => stiffness * a * b + (i === j ? prior[i] : 0)));
-    const pull = heading.map((value) => (stiffness + 1) * value);
-    for (const rows of groups) {
-      const weights = weigh(
-        rows.map(({ columns, target }) =>
-          norm(columns.reduce((rest, column, k) => addScaled(rest, column, -solution[k]), target)),
-        ),
-      );
-      rows.forEach(({ columns, target }, row) => {
-        for (let i = 0; i < columns.length; i++) {
-          pull[i] += weights[row] * dot(columns[i], target);
-          for (let j = 0; j < columns.length; j++) information[i][j] += weights[row] * dot(columns[i], columns[j]);
-        }
-      });
-    }
-    solution = solveVector(new Matrix(information), pull);
-  }
-  const [cosine, sine, ...unknowns] = solution;
+  const free = refit(groups, prior, [1, ...prior.slice(1).fill(0)], 0);
+  // Under a gentle drive the opposite heading, with another lever arm, fits nearly as well and holds the iteration.
+  const candidates = [1, -1].map((sign) =>
+    range(REWEIGHTINGS - 1).reduce(
+      (solution) => refit(groups, prior, solution, CIRCLE_STIFFNESS),
+      free.map((value, index) => (index < 2 ? sign * value : value)),
+    ),
+  );
+  const [cosine, sine, ...unknowns] = leastBy(candidates, (solution) =>
+    sum(groups.map((rows) => rows.length * Math.log(typicalOf(errorsOf(rows, solution))))),
+  );
   return { rotation: multiplyQuat(expRotation(scale(axis, Math.atan2(sine, cosine))), rough), unknowns };
 }
 
 /** The same pairs, less each side's mean, which removes a bias. */
 export function centred(pairs: readonly VectorPair[]): VectorPair[] {
-  const centre = (side: 'reference' | 'sensor') =>
-    vec3At([0, 1, 2].map((k) => sum(pairs.map((pair) => pair[side][k])) / pairs.length));
+  const centre = (side: 'reference' | 'sensor') => meanVector(pairs.map((pair) => pair[side]));
   const [reference, sensor] = [centre('reference'), centre('sensor')];
   return pairs.map((pair) => ({
     reference: subtract(pair.reference, reference),
