@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { AXES, type Axis, type Verdict } from '@rigcal/evidence';
 import { readResult } from '@rigcal/report';
 import { errorsOf, writeBag, type RigSpec } from '@rigcal/sim';
-import { runCli } from './run-cli';
+import { runFresh } from './fresh-process';
+
+const VERDICT_STATUSES = [0, 1, 3];
 
 interface SensorTrial {
   readonly frame: string;
@@ -29,16 +31,8 @@ export async function tryRig(spec: RigSpec, backend: string): Promise<RigTrial> 
   try {
     const bag = join(folder, 'rig.mcap');
     const truth = await writeBag(spec, bag);
-    const seconds = await runCli([
-      'calibrate',
-      bag,
-      '--reference',
-      truth.reference_frame,
-      '--backend',
-      backend,
-      '--out',
-      folder,
-    ]);
+    const args = ['calibrate', bag, '--reference', truth.reference_frame, '--backend', backend, '--out', folder];
+    const { seconds } = runFresh('cli', args, { statuses: VERDICT_STATUSES });
     const result = await readResult(join(folder, 'result.json'));
     const sensors = result.sensors.map((found) => {
       const [actual] = truth.sensors.filter(({ frame }) => frame === found.frame);

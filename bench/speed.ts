@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual, promisify } from 'node:util';
 import { BACKEND_CHOICES } from '@rigcal/compute';
 import { Command, Option } from 'commander';
-import { builtScript, runFresh } from './speed/fresh-process';
+import { builtScript, runFresh } from './fresh-process';
 import { check, type Sample, type SpeedReport } from './speed/measurement';
 import { speedTables } from './speed/table';
 import { checkResult, SPEED_WORKLOADS } from './speed/workloads';
@@ -36,10 +36,10 @@ async function runOnce(name: string, folder: string): Promise<Sample> {
   const shaderCache = join(folder, 'shaders');
   if ('commandLine' in workload) {
     const [script, ...args] = await workload.commandLine(folder, backend);
-    const { seconds, cpu_seconds, peak_bytes } = runFresh(script, args, shaderCache);
+    const { seconds, cpu_seconds, peak_bytes } = runFresh(script, args, { shaderCache });
     return { seconds, cpu_seconds, peak_bytes, ...(await checkResult(folder)) };
   }
-  const { stdout, ...usage } = runFresh('speed-job', [name, folder, 'run', backend], shaderCache);
+  const { stdout, ...usage } = runFresh('speed-job', [name, folder, 'run', backend], { shaderCache });
   return { ...usage, ...JSON.parse(stdout) };
 }
 

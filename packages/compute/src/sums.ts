@@ -1,4 +1,5 @@
 export const SWEEP_UNKNOWNS = 12;
+/** A calibration's seven axes, then its drift. */
 export const MOUNT_UNKNOWNS = 8;
 
 /** Sums over points of a residual r, its derivatives J and its robust weight w. */

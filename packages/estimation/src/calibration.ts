@@ -14,9 +14,6 @@ export interface Calibration {
   readonly timeDrift: number;
 }
 
-/** The seven axes, then the drift. */
-export const CALIBRATION_UNKNOWNS = 8;
-
 /** What is supposed of a sensor before its data is looked at. */
 export interface Hint {
   readonly mount?: Pose;

@@ -1,6 +1,7 @@
+import { MOUNT_UNKNOWNS } from '@rigcal/compute';
 import { range } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
-import { CALIBRATION_UNKNOWNS, nudgeCalibration, type Calibration } from './calibration';
+import { nudgeCalibration, type Calibration } from './calibration';
 
 /** By central differences of the given sizes: a row for each unknown of the calibration, and a column for each error. */
 export function slopesOf(
@@ -8,7 +9,7 @@ export function slopesOf(
   calibration: Calibration,
   sizeOf: (unknown: number) => number,
 ): Matrix {
-  const unknowns = range(CALIBRATION_UNKNOWNS);
+  const unknowns = range(MOUNT_UNKNOWNS);
   return new Matrix(
     unknowns.map((unknown) => {
       const size = sizeOf(unknown);

@@ -1,4 +1,5 @@
-import { CALIBRATION_UNKNOWNS, nudgeCalibration, type Anchor, type Calibration, type Span } from '@rigcal/estimation';
+import { MOUNT_UNKNOWNS } from '@rigcal/compute';
+import { nudgeCalibration, type Anchor, type Calibration, type Span } from '@rigcal/estimation';
 import { add, clamp, norm, subtract, vec3At, type Vec3 } from '@rigcal/geometry';
 import { addAnchor, beginOne, thrice } from './motion-priors';
 import type { Rows } from './rows';
@@ -24,9 +25,9 @@ export interface ImuState {
 
 /** Where each part lies among an IMU's unknowns. */
 export const LAYOUT = {
-  gravity: CALIBRATION_UNKNOWNS,
-  scales: CALIBRATION_UNKNOWNS + 3,
-  biases: CALIBRATION_UNKNOWNS + 9,
+  gravity: MOUNT_UNKNOWNS,
+  scales: MOUNT_UNKNOWNS + 3,
+  biases: MOUNT_UNKNOWNS + 9,
 };
 
 export const imuUnknowns = ({ biases }: ImuState): number => LAYOUT.biases + 6 * biases.length;

@@ -1,5 +1,5 @@
-import type { Plane } from '@rigcal/compute';
-import { CALIBRATION_UNKNOWNS, nudgeCalibration, type Calibration } from '@rigcal/estimation';
+import { MOUNT_UNKNOWNS, type Plane } from '@rigcal/compute';
+import { nudgeCalibration, type Calibration } from '@rigcal/estimation';
 import { addScaled, normalize, nudgeSpline, sum, tangents, type Spline } from '@rigcal/geometry';
 import { imuUnknowns, nudgeImu, type ImuState } from './imu-state';
 
@@ -30,7 +30,7 @@ export const calibrations = ({ imus, lidars }: Model): Calibration[] => [
 /** Where a sensor's unknowns start in a step. Its calibration comes first among them. */
 export const sensorColumn = (model: Model, sensor: number): number =>
   controlUnknowns(model) +
-  sum([...model.imus.map(imuUnknowns), ...model.lidars.map(() => CALIBRATION_UNKNOWNS)].slice(0, sensor));
+  sum([...model.imus.map(imuUnknowns), ...model.lidars.map(() => MOUNT_UNKNOWNS)].slice(0, sensor));
 
 export const rigUnknowns = (model: Model): number => sensorColumn(model, Infinity);
 

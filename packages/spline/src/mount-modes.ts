@@ -1,4 +1,5 @@
-import { CALIBRATION_UNKNOWNS, type Calibration } from '@rigcal/estimation';
+import { MOUNT_UNKNOWNS } from '@rigcal/compute';
+import type { Calibration } from '@rigcal/estimation';
 import { BASIS, cross, poseError, range, rotate, ZERO, type Spline } from '@rigcal/geometry';
 
 /**
@@ -7,7 +8,7 @@ import { BASIS, cross, poseError, range, rotate, ZERO, type Spline } from '@rigc
  * to second order in the turn between two controls for the rest.
  */
 export function mountModes({ controls, start, spacing }: Spline, { mount, timeOffset }: Calibration): Float64Array[] {
-  const modes = range(CALIBRATION_UNKNOWNS).map(() => new Float64Array(6 * controls.length));
+  const modes = range(MOUNT_UNKNOWNS).map(() => new Float64Array(6 * controls.length));
   controls.forEach(({ rotation }, control) => {
     BASIS.forEach((axis, k) => {
       modes[k].set([...rotate(rotation, axis), ...ZERO], 6 * control);
