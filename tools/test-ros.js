@@ -19,6 +19,8 @@ if (!process.env.AMENT_PREFIX_PATH) refuse('ROS 2 Humble or later, and none is s
 if (!run('npm', ['run', '--silent', 'setup'])) process.exit(1);
 if (!existsSync('node_modules/rclnodejs/generated')) refuse('rclnodejs: run npm ci again now that ROS 2 is sourced');
 if (!run('unshare', [...ISOLATED, 'true'])) refuse('unshare and ip, and the right to make network namespaces');
+// Jest starts only with an adapter, and none can be fetched from within that network.
+if (!run(process.execPath, ['tools/with-vulkan.js', 'true'])) process.exit(1);
 
 const jest = ['--runInBand', '--roots', 'test/ros', '--testPathIgnorePatterns', '/node_modules/', '--verbose'];
 process.exitCode = run('unshare', [
