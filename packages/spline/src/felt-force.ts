@@ -1,9 +1,13 @@
 import { firstAfter, timesWithin, type ImuSample, type Span } from '@rigcal/estimation';
-import { add, addScaled, rotate, scale, ZERO, type Quat, type Vec3 } from '@rigcal/geometry';
+import { add, addScaled, norm, rotate, scale, subtract, ZERO, type Quat, type Vec3 } from '@rigcal/geometry';
 
 interface FeltForce {
   readonly time: number;
   readonly force: Vec3;
+  /** Of all the samples in the window. It is less where some were lost. */
+  readonly weight: number;
+  /** How far the farthest sample lies from the average. */
+  readonly swing: number;
 }
 
 /** A second difference of position, which is exactly the acceleration averaged under a triangular window. */
@@ -30,6 +34,9 @@ export function feltForces(
       force = addScaled(force, forces[sample], weight);
       total += weight;
     }
-    return { time, force: scale(force, 1 / total) };
+    force = scale(force, 1 / total);
+    let swing = 0;
+    for (let sample = first; sample < end; sample++) swing = Math.max(swing, norm(subtract(forces[sample], force)));
+    return { time, force, weight: total, swing };
   });
 }
