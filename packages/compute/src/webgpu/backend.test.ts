@@ -105,6 +105,13 @@ describe('a plane at its threshold', () => {
     expect(await counted(lookUp)).toMatchObject({ normals_computed: 0, normals_repaired: 0, read_backs: 1 });
   });
 
+  it('is settled with all the others where planes were fitted ahead', async () => {
+    const [map] = open(gpu);
+    map.fitAhead();
+    const work = await counted(() => gpu.lookUp(map, gpu.upload(points.slice(0, 4)), 0.1));
+    expect(work).toMatchObject({ normals_repaired: 162, read_backs: 4 });
+  });
+
   it('counts in the sums of a call whose map and returns were disposed meanwhile', async () => {
     const expected = await cpu.matchSweep(...open(cpu), STILL, GATE);
     const inputs = open(gpu);

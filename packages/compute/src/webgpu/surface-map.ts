@@ -82,16 +82,18 @@ export class DeviceSurfaceMap implements Disposable {
     return new DeviceSurfaceMap(this.gpu, this.count, this.radius, this.leastNeighbours, buffers, this.repaired);
   }
 
-  /** Settles in float64 up to `expected` of the planes that f32 left undecided. */
+  /** Settles in float64 the planes that f32 left undecided. There are more than `expected` if all were fitted ahead. */
   async repair(expected: number): Promise<void> {
     const { gpu, buffers, repaired } = this;
-    const capacity = Math.min(expected, MAX_CASES, Math.floor(gpu.storage.largest / 4 / CASE.stride) - 1);
+    const most = Math.min(MAX_CASES, Math.floor(gpu.storage.largest / 4 / CASE.stride) - 1);
+    const capacity = Math.min(expected, most);
     const params = { ...this.params, capacity };
     const bytes = 4 * (FIRST_CASE + CASE.stride * capacity);
     using cases = gpu.take(bytes, 4);
     gpu.run('repair', { ...buffers, cases }, params, { collect: params.count / GROUP });
     const floats = new Float32Array(await gpu.read(cases, bytes));
     const words = new Uint32Array(floats.buffer);
+    if (words[0] > capacity && capacity < most) return this.repair(words[0]);
     const known = repaired.size;
     for (let n = 0, at = FIRST_CASE; n < Math.min(words[0], capacity); n++, at += CASE.stride) {
       settle(floats, words, at);
