@@ -46,3 +46,17 @@ it('lets a TypeScript program replay a bag and subscribe to the calibration, in 
   expect(heard).toBeCloseTo(0.12, 1);
   expect({ saved, refusal }).toEqual({ saved: heard, refusal: true });
 });
+
+it('lets a program keep the clouds that the player publishes', () => {
+  write(
+    'keep.js',
+    `import { replay } from 'rigcal';
+    const [run, kept] = [replay({ bag: 'rig.mcap', backend: 'cpu' }), []];
+    run.subscribeAll('sensor_msgs/msg/PointCloud2', (topic) => topic.startsWith('/lidar')).subscribe(({ message }) => kept.push(message));
+    await run.result;
+    console.log(JSON.stringify(kept.map(({ data, row_step, height }) => data.length === row_step * height)));`,
+  );
+  const whole = JSON.parse(node('keep.js').stdout);
+  expect(whole.length).toBeGreaterThan(50);
+  expect(whole).not.toContain(false);
+});

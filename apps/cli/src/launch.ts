@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadLaunchFile, RosTransport, startGraph, within } from '@rigcal/graph';
 import type { Graph, GraphOptions, NodeInstance, Publication, Reply, TopicReader, Transport } from '@rigcal/graph';
-import { causeOf } from '@rigcal/messages';
+import { causeOf, keepBytes } from '@rigcal/messages';
 import { PACKAGE_DIRECTORY } from '@rigcal/report';
 import { healthOf, notice, parseEvent, topics, type Heard, type RigEvent } from '@rigcal/protocol';
-import { map, merge, mergeAll, type Observable } from 'rxjs';
+import { map, merge, mergeAll, tap, type Observable } from 'rxjs';
 import { NODES } from './nodes';
 import type { BagOptions, CalibrationOptions } from './options';
 import { spareInputsOfNodes } from './spare-inputs';
@@ -55,7 +55,9 @@ export function launchNodes(nodes: readonly NodeInstance[], options: RunOptions 
   const [namespace] = namespaces;
   const reader = observe(namespace);
   return {
-    ...reader,
+    // A user's program may keep a cloud for longer than the player lends it.
+    subscribe: (topic) => reader.subscribe(topic).pipe(tap((message) => keepBytes(message))),
+    subscribeAll: (type, accepts) => reader.subscribeAll(type, accepts).pipe(tap(({ message }) => keepBytes(message))),
     namespace,
     events: merge(...namespaces.map((name) => observe(name).subscribe(topics.events))).pipe(map(parseEvent)),
     health: healthOf(reader).pipe(mergeAll()),

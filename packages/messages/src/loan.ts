@@ -31,3 +31,6 @@ export function borrow(message: CloudMessage): Loan {
   loans.delete(message);
   return loan ?? { cloud: message, giveBack: () => undefined };
 }
+
+/** Called on delivery, it leaves a lent cloud its bytes for good: reading them takes the copy. */
+export const keepBytes = (message: object): void => void Object.values(message);

@@ -5,17 +5,18 @@ const GRAIN = 1 << 20;
 const MOST_BYTES = 256 << 20;
 
 /**
- * Memory that worker threads can read, used over and over. The garbage collector overlooks shared memory, so there is
- * a fixed amount of it; readers who never give any back end up with ordinary buffers.
+ * Memory that worker threads can read, used over and over. The garbage collector overlooks shared memory, so a
+ * recording may add only a fixed amount, and later recordings use it too. Readers who never give any back end up with
+ * ordinary buffers.
  */
 export class BufferPool {
-  private readonly spare: SharedArrayBuffer[] = [];
+  private static readonly spare: SharedArrayBuffer[] = [];
   private allotted = 0;
 
   take(size: number): SharedArrayBuffer | undefined {
     if (size < LEAST_BYTES) return undefined;
-    const fitting = this.spare.findLastIndex(({ byteLength }) => byteLength >= size);
-    if (fitting >= 0) return this.spare.splice(fitting, 1)[0];
+    const fitting = BufferPool.spare.findLastIndex(({ byteLength }) => byteLength >= size);
+    if (fitting >= 0) return BufferPool.spare.splice(fitting, 1)[0];
     const bytes = GRAIN * Math.ceil(size / GRAIN);
     if (this.allotted + bytes > MOST_BYTES) return undefined;
     this.allotted += bytes;
@@ -23,7 +24,7 @@ export class BufferPool {
   }
 
   giveBack(memory: readonly SharedArrayBuffer[]): void {
-    this.spare.push(...memory);
+    BufferPool.spare.push(...memory);
   }
 }
 
