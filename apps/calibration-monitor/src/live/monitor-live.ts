@@ -13,7 +13,19 @@ import {
 } from '@rigcal/protocol';
 import type { EventOf, Health } from '@rigcal/protocol';
 import { isTrusted, serializeResult, type Result, type Views } from '@rigcal/report';
-import { defer, filter, from, ignoreElements, map, merge, mergeMap, tap, withLatestFrom } from 'rxjs';
+import {
+  combineLatest,
+  defer,
+  filter,
+  from,
+  ignoreElements,
+  map,
+  merge,
+  mergeMap,
+  share,
+  tap,
+  withLatestFrom,
+} from 'rxjs';
 import type { Observable } from 'rxjs';
 import type { Parameters } from '../parameters';
 import { Alarms, isEstimatedSince } from './alarms';
@@ -85,7 +97,10 @@ function watchOver(context: Context, store: Store, saved: Result | undefined): O
   const results = merge(liveRig(context), estimatesOf(context), eventsOf(context, 'work_done', 'notice')).pipe(
     map((news) => live.take(news)),
     filter((result) => result !== undefined),
-    withLatestFrom(viewsOf(context)),
+    share(),
+  );
+  // Views follow the estimates that they illustrate.
+  const kept = combineLatest([results, viewsOf(context)]).pipe(
     tap(([result, views]) => void store.keep(result, views)),
   );
   const saves = context.serve('save').pipe(
@@ -99,8 +114,8 @@ function watchOver(context: Context, store: Store, saved: Result | undefined): O
   );
   return merge(
     from(saved ? publish(saved) : []),
-    saves.pipe(ignoreElements()),
-    results.pipe(mergeMap(([result]) => publish(result))),
+    merge(kept, saves).pipe(ignoreElements()),
+    results.pipe(mergeMap(publish)),
     requests('solve'),
     requests('reset'),
     restarts,

@@ -1,12 +1,15 @@
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, expect, it } from '@jest/globals';
-import { startGraph } from '@rigcal/graph';
-import { topics } from '@rigcal/protocol';
+import { scramble } from '@rigcal/geometry';
+import { publication, startGraph } from '@rigcal/graph';
+import { toScanMessage } from '@rigcal/messages';
+import { announce, topics } from '@rigcal/protocol';
 import { exampleResult, exampleSensor } from '@rigcal/report/testing';
-import { firstValueFrom } from 'rxjs';
+import { firstValueFrom, interval, lastValueFrom, map, take, takeWhile, zipWith } from 'rxjs';
+import { z } from 'zod';
 import { calibrationMonitor } from '../monitor';
 import { Store } from './store';
 
@@ -65,4 +68,49 @@ it('starts from all that release 0.1.0 saved in a live run', async () => {
   stop.abort();
   await Promise.allSettled([graph.finished]);
   expect(JSON.parse(data)).toEqual(saved);
+});
+
+it('draws the views in a report that is there, though they come after the estimates', async () => {
+  const out = join(root, 'views');
+  await new Store({ out }).save(exampleResult(), new Map());
+  const reportSize = () => statSync(join(out, 'report.html')).size;
+  const bare = reportSize();
+  const sensor = exampleSensor({ frame: 'rear' });
+  const points = new Float32Array(4 * 20_000).map((_, index) => 10 * scramble(index));
+  const sensors = ['top', 'rear'].map((name) => ({ name, kind: 'lidar', topic: name }));
+  const news = [
+    publication(topics.rig, announce({ event: 'rig', reference: 'top', sensors }).message),
+    publication(topics.estimate.of('rear'), { data: JSON.stringify(sensor) }),
+    publication(topics.view.of('top'), toScanMessage({ stamp: 0n, points, beams: new Uint16Array(20_000) }, 'top')),
+  ];
+  const others = {
+    executable: 'others',
+    parameters: z.object({}),
+    run: () =>
+      interval(20).pipe(
+        zipWith(news),
+        map(([, each]) => each),
+      ),
+  };
+  const place = (definition, parameters) => ({
+    definition,
+    name: definition.executable,
+    namespace: '/',
+    remaps: [],
+    parameters,
+  });
+  const stop = new AbortController();
+  const graph = startGraph([place(others, {}), place(calibrationMonitor, { live: true, out })], {
+    signal: stop.signal,
+  });
+  const isDrawn = () => reportSize() > bare + 50_000;
+  await lastValueFrom(
+    interval(50).pipe(
+      take(400),
+      takeWhile(() => !isDrawn(), true),
+    ),
+  );
+  stop.abort();
+  await Promise.allSettled([graph.finished]);
+  expect(isDrawn()).toBe(true);
 });
