@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { causeOf } from '@rigcal/messages';
 import type { Finding } from './finding';
 
@@ -14,10 +15,18 @@ function ros({ AMENT_PREFIX_PATH, ROS_DISTRO, RMW_IMPLEMENTATION, ROS_DOMAIN_ID 
   return { found: `${ROS_DISTRO || AMENT_PREFIX_PATH}, with ${middleware}, on domain ${ROS_DOMAIN_ID || 0}` };
 }
 
+/** Where `import` looks. Unlike `require`, it ignores NODE_PATH and the global folders. */
+const importPaths = (folder: string): string[] => [
+  join(folder, 'node_modules'),
+  ...(dirname(folder) === folder ? [] : importPaths(dirname(folder))),
+];
+
 /** Only its addon is loaded: importing the package would start a build of minutes where that is missing. */
-function rclnodejs(require: NodeJS.Require, isSourced: boolean) {
-  const folders = require.resolve.paths('rclnodejs')?.map((parent) => join(parent, 'rclnodejs'));
-  const folder = folders?.find((each) => existsSync(join(each, 'package.json')));
+function rclnodejs(from: string, isSourced: boolean) {
+  const require = createRequire(from);
+  const folder = importPaths(dirname(from))
+    .map((parent) => join(parent, 'rclnodejs'))
+    .find((each) => existsSync(join(each, 'package.json')));
   if (!folder) {
     const needs = 'It is compiled then, which takes ros2 on PATH, python3, make and g++';
     return { found: 'not installed', fix: `with ROS 2 sourced, install rigcal again (npm ci in a checkout). ${needs}` };
@@ -34,7 +43,7 @@ function rclnodejs(require: NodeJS.Require, isSourced: boolean) {
 }
 
 /** It starts no ROS context, so nothing reaches the network. `from` is a file of the installation. */
-export const rosFindings = (env: NodeJS.ProcessEnv, from = import.meta.url): Finding[] => [
+export const rosFindings = (env: NodeJS.ProcessEnv, from = fileURLToPath(import.meta.url)): Finding[] => [
   { subject: 'ROS 2', ...ros(env) },
-  { subject: 'rclnodejs', ...rclnodejs(createRequire(from), Boolean(env.AMENT_PREFIX_PATH)) },
+  { subject: 'rclnodejs', ...rclnodejs(from, Boolean(env.AMENT_PREFIX_PATH)) },
 ];
