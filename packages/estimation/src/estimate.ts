@@ -50,6 +50,8 @@ function keepHint(
 /** A converged fit with its evidence, not yet judged. */
 export interface Finding extends Pick<Estimate, 'calibration' | 'biases' | 'movedAt'> {
   readonly driftStd: number;
+  /** What a faint step in this fit asks of any other fit to the same data. */
+  readonly stepStd?: readonly number[];
   readonly evidence: Evidence;
 }
 

@@ -11,6 +11,11 @@ export interface Block {
   readonly gradient: readonly number[];
 }
 
+/** Fewer cannot show how they scatter. */
+export const FEWEST_BLOCKS = 4;
+
+export const isInformed = ({ information }: Block): boolean => information.trace() > 0;
+
 export const joinBlocks = (blocks: readonly Block[]): Block => ({
   information: blocks.slice(1).reduce((total, block) => total.add(block.information), blocks[0].information.clone()),
   gradient: blocks[0].gradient.map((_, i) => sum(blocks.map(({ gradient }) => gradient[i]))),

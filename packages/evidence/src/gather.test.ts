@@ -5,7 +5,7 @@ import { Matrix } from 'ml-matrix';
 import { AXES, DEFAULT_LIMITS } from './axes';
 import { jackknifeStd, joinBlocks } from './blocks';
 import { findMove } from './find-move';
-import { gatherEvidence } from './gather';
+import { gatherEvidence, jackknives } from './gather';
 
 const BLOCKS = 18;
 const ROWS = 60;
@@ -99,4 +99,20 @@ it('finds a hard knock by the inliers that one side has lost', () => {
 it('does not take blocks that merely scatter for a knock', () => {
   const random = seeded(3);
   expect(findMove(linearProblem(() => [...random.numbers(7, 0.01)]).blocks, AGREEING)).toBeUndefined();
+});
+
+it('widens the stds to reach the later mount, after a knock too small to be called one', async () => {
+  const [knock, yaw] = [2e-3, AXES.indexOf('yaw')];
+  const { data, solve, blocks, fit } = linearProblem((block) =>
+    AXES.map((_, axis) => (axis === yaw && block >= 13 ? knock : 0)),
+  );
+  expect(findMove(blocks, AGREEING)).toBeUndefined();
+  const error = knock - solve(data)[yaw];
+  expect(error).toBeGreaterThan(3.5 * jackknifeStd(fit.information, blocks)[yaw]);
+  expect(error).toBeLessThan(2.5 * jackknives(fit)[0].std[yaw]);
+});
+
+it('leaves the stds alone where nothing steps', () => {
+  const { blocks, fit } = linearProblem();
+  expect(jackknives(fit)[0].std).toEqual(jackknifeStd(fit.information, blocks));
 });

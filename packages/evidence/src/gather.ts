@@ -1,14 +1,13 @@
 import { invertDefinite, range, sum } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
 import { AXES, type Axis, type Scales } from './axes';
-import { jackknifeStd, joinBlocks } from './blocks';
+import { FEWEST_BLOCKS, isInformed, jackknifeStd, joinBlocks } from './blocks';
 import { HELD_OUT_FOLD, runControls, withoutFold } from './controls';
+import { faintStepStd } from './find-move';
 import type { Fit, Score } from './fit';
 import type { Evidence } from './schema';
 
 type FitEvidence = Pick<Evidence, 'marginal_covariance' | 'jackknife' | 'holdout' | 'controls' | 'cross_checks'>;
-
-const FEWEST_BLOCKS = 4;
 
 function summarise(scores: readonly Score[]): Evidence['holdout']['training'] {
   const [count, inliers, squares] = (['count', 'inliers', 'squares'] as const).map((key) =>
@@ -17,11 +16,22 @@ function summarise(scores: readonly Score[]): Evidence['holdout']['training'] {
   return { count, inlier_share: inliers / Math.max(count, 1), rms: Math.sqrt(squares / Math.max(inliers, 1)) };
 }
 
+/** The jackknife over time, made at least as wide as a faint step asks. */
+export const coveringStep = (
+  jackknife: Evidence['jackknife'],
+  stepStd: readonly number[] = [],
+): Evidence['jackknife'] =>
+  jackknife.map((each) =>
+    each.over === 'time' ? { ...each, std: each.std.map((std, axis) => Math.max(std, stepStd[axis] ?? 0)) } : each,
+  );
+
 export function jackknives({ information, groupings }: Pick<Fit, 'information' | 'groupings'>): Evidence['jackknife'] {
-  return groupings
-    .map(({ over, blocks }) => ({ over, blocks: blocks.filter((block) => block.information.trace() > 0) }))
+  const plain = groupings
+    .map(({ over, blocks }) => ({ over, blocks: blocks.filter(isInformed) }))
     .filter(({ blocks }) => blocks.length >= FEWEST_BLOCKS)
     .map(({ over, blocks }) => ({ over, blocks: blocks.length, std: jackknifeStd(information, blocks) }));
+  const overTime = groupings.find(({ over }) => over === 'time')?.blocks ?? [];
+  return coveringStep(plain, faintStepStd(information, overTime));
 }
 
 /** Where the data alone would take the estimate. A wrong fixed axis bends the others, which this shows. */

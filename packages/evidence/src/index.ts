@@ -1,6 +1,6 @@
 export * from './advice';
 export * from './axes';
-export { gaussNewtonStep, joinBlocks, type Block } from './blocks';
+export { gaussNewtonStep, isInformed, joinBlocks, type Block } from './blocks';
 export * from './find-move';
 export * from './gather';
 export * from './judge';

@@ -1,6 +1,6 @@
 import { calibrationError, conclude, lidarWithin, matchClocks, noEstimate, withOpenClock } from '@rigcal/estimation';
 import type { Estimate, Finding, LidarData } from '@rigcal/estimation';
-import { AXES, LOOSE, reportedCovariance, UNSEEN, type Evidence } from '@rigcal/evidence';
+import { AXES, coveringStep, LOOSE, reportedCovariance, UNSEEN, type Evidence } from '@rigcal/evidence';
 import type { Refinement } from '@rigcal/spline';
 import type { ReferenceMap } from './reference-map';
 import type { Obstacle, Registration } from './register-lidar';
@@ -107,10 +107,12 @@ export class Placement {
   refine(refinement: Refinement | undefined): void {
     const { outcome: mapped } = this;
     if (typeof mapped === 'string' || !refinement) return;
+    // The joint fit's trajectory follows part of a step, and so hides it.
+    const jackknife = coveringStep(refinement.evidence.jackknife, mapped.stepStd);
     const joint = {
       ...mapped,
       ...refinement,
-      evidence: { ...mapped.evidence, ...refinement.evidence, inherited_covariance: undefined },
+      evidence: { ...mapped.evidence, ...refinement.evidence, jackknife, inherited_covariance: undefined },
     };
     if (!this.map.still || estimatedAxes(this.judged(joint)) >= estimatedAxes(this.estimate))
       this.outcome = crossChecked(joint, mapped, { by: 'map' });

@@ -1,7 +1,7 @@
 import { enterStage, noiseOf, type Compute, type MatchSums } from '@rigcal/compute';
 import { afterBlock, driftStd, hinted, lidarWithin, thinReturns } from '@rigcal/estimation';
 import type { Calibration, Finding, Hint, LidarData } from '@rigcal/estimation';
-import { findMove, gatherEvidence, type Evidence, type Scales } from '@rigcal/evidence';
+import { faintStepStd, findMove, gatherEvidence, type Evidence, type Scales } from '@rigcal/evidence';
 import { findStart } from './find-start';
 import { inheritedCovariance, reorigin, type Host } from './host';
 import { MapFit } from './map-fit';
@@ -59,7 +59,8 @@ export async function registerLidar(
   const examined = await fit.examine();
   if (examined.total.inliers < LEAST_INLIERS) return 'unseen';
 
-  const knock = span < LEAST_WATCHED ? undefined : findMove(examined.overTime, examined.inlierShares);
+  const overTime = span < LEAST_WATCHED ? [] : examined.overTime;
+  const knock = findMove(overTime, examined.inlierShares);
   if (knock !== undefined) {
     const after = { from: afterBlock(knock, lidar.track), to: lidar.track.to };
     const since = await registerLidar(compute, host, lidarWithin(lidar, after), registration);
@@ -76,5 +77,10 @@ export async function registerLidar(
     misfit: misfitOf(examined.total),
     search: start.search,
   };
-  return { calibration: reorigin(host, fit.calibration, 1), driftStd: driftStd(examined.information), evidence };
+  return {
+    calibration: reorigin(host, fit.calibration, 1),
+    driftStd: driftStd(examined.information),
+    stepStd: faintStepStd(examined.information, overTime),
+    evidence,
+  };
 }

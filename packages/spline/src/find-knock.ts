@@ -1,6 +1,6 @@
 import type { Compute } from '@rigcal/compute';
 import { afterBlock, BLOCKS, type LidarData } from '@rigcal/estimation';
-import { findMove, type Scales } from '@rigcal/evidence';
+import { FAINT_CONTRAST, findMove, type Scales } from '@rigcal/evidence';
 import { norm, vec3At } from '@rigcal/geometry';
 import type { ImuFit } from './examine-imu';
 import { fitImus } from './fit-imus';
@@ -12,7 +12,7 @@ import type { Converged } from './rounds';
  * A knock passes for noise, which then hides it, so a step needs less contrast than a LiDAR's. A still fainter one
  * counts if the noise falls by this factor once the data on its shorter side is left out.
  */
-const CONTRAST = { plain: 8, faint: 3 };
+const CONTRAST = { plain: 8, faint: FAINT_CONTRAST };
 const QUIETER = 2;
 
 const isQuieter = (noise: ImuNoise, than: ImuNoise): boolean =>

@@ -1,5 +1,5 @@
 import { beamBlock, BLOCKS, spaceBlock, timeBlock, type Span } from '@rigcal/estimation';
-import { AXES, joinBlocks, type Block, type Fit } from '@rigcal/evidence';
+import { AXES, isInformed, joinBlocks, type Block, type Fit } from '@rigcal/evidence';
 import { invertDefinite, range } from '@rigcal/geometry';
 import { Matrix } from 'ml-matrix';
 import { sensorColumn, type Step } from './model';
@@ -73,9 +73,7 @@ export async function marginalise(
     }),
   );
   // Leaving out the only group of a LiDAR that does not name its lasers would leave out the LiDAR.
-  const byLaser = divisions
-    .map(({ beam }) => beam.filter((block) => block.information.trace() > 0))
-    .filter(({ length }) => length > 2);
+  const byLaser = divisions.map(({ beam }) => beam.filter(isInformed)).filter(({ length }) => length > 2);
   const groupings = [
     { over: 'time', blocks: overlay(divisions.map(({ time }) => time)) },
     { over: 'space', blocks: overlay(divisions.map(({ space }) => space)) },
